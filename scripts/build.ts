@@ -1,0 +1,45 @@
+/** Builds dist/: a module for each entry point, the command, the script tag, the frame script and the types. */
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename, dirname, join } from "node:path";
+import { type BuildOptions, build } from "esbuild";
+
+process.chdir(join(import.meta.dirname, ".."));
+rmSync("dist", { recursive: true, force: true });
+
+const FOR_PAGES: BuildOptions = { bundle: true, minify: true, format: "iife", target: "es2022", charset: "utf8" };
+const SCRIPT_TAG = "src/entries/global.ts";
+const FRAME_SCRIPT = "src/browser/frame/main.ts";
+const COMMAND = "src/cli/main.ts";
+
+const entries = readdirSync("src/entries")
+  .map((file) => `src/entries/${file}`)
+  .filter((path) => /\.tsx?$/.test(path) && path !== SCRIPT_TAG);
+
+await build({
+  entryPoints: [
+    ...entries.map((path) => ({ in: path, out: basename(path).split(".")[0] as string })),
+    ...(existsSync(COMMAND) ? [{ in: COMMAND, out: "clx" }] : []),
+  ],
+  outdir: "dist",
+  chunkNames: "chunks/[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  packages: "external",
+  external: ["#frame-script"],
+  target: "es2023",
+});
+
+if (existsSync(SCRIPT_TAG)) await build({ ...FOR_PAGES, entryPoints: [SCRIPT_TAG], outfile: "dist/clx.global.js" });
+
+// The browser surface sends this to each frame as text.
+if (existsSync(FRAME_SCRIPT)) {
+  const { outputFiles } = await build({ ...FOR_PAGES, entryPoints: [FRAME_SCRIPT], write: false });
+  writeFileSync("dist/frame-script.js", `export default ${JSON.stringify(outputFiles?.[0]?.text)};\n`);
+}
+
+const tsc = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin/tsc");
+execFileSync(process.execPath, [tsc, "-p", "tsconfig.build.json", "--noCheck"], { stdio: "inherit" });

@@ -1,0 +1,164 @@
+import { type Box, overlap } from "./geometry.ts";
+import type { Described, Line, Listing, ListQuery } from "./queries.ts";
+import { CONTROLS, NOTICES } from "./roles.ts";
+import { cellsOf, fold, squeeze } from "./text.ts";
+import { lineage, type Tree } from "./tree.ts";
+
+const CHARS_PER_TOKEN = 3;
+/** What a line costs besides its name: its handle, role, quotes and line end. */
+const LINE_CHARS = 12;
+const MAX_ROW_CHARS = 300;
+/** With `look "words"`, the controls that follow a matching text, which are likely to be its own. */
+const CONTROLS_AFTER_MATCH = 4;
+const LANDMARKS = /^(heading|dialog|window|alert|status|menu|listbox|radiogroup)$/;
+const PICTURES = /^(frame|canvas|img|progressbar|meter)$/;
+
+export interface Describer<N> {
+  describe(node: N): Described;
+  /** The id that picks a node alone. */
+  soleId(node: N): string | undefined;
+}
+
+/** What a node inherits from those around it. */
+interface Place {
+  /** Nothing where all of it is clipped away. */
+  clip: Box | undefined;
+  shown: boolean;
+  /** Outside the modal dialog. */
+  behind: boolean;
+  /** In an alert or status, which is listed wherever it is. */
+  notice?: boolean;
+  /** Its text has been listed with its row or control. */
+  told?: boolean;
+}
+
+/** Lists what a person sees, in reading order. */
+export function listTree<N extends object>(
+  tree: Tree<N>,
+  from: N,
+  query: ListQuery,
+  describer: Describer<N>,
+): Pick<Listing, "lines" | "left"> {
+  const lines: Line[] = [];
+  const left = { above: 0, below: 0, behind: 0, over: 0 };
+  const screen = query.clip ?? tree.viewport();
+  const everywhere = query.all || !!query.pin || !!query.words;
+  const modal = query.pin ? undefined : tree.modal();
+  const aroundModal = new Set(modal && lineage(tree, modal));
+  let room = query.budget * CHARS_PER_TOKEN;
+  let text = "";
+  let textIsNotice = false;
+  let following = 0;
+
+  const add = (line: Line, always?: boolean): void => {
+    if (query.words && line.role !== "frame") {
+      const found = fold(`${line.id ?? ""} ${line.name} ${line.facts?.value ?? ""}`).includes(query.words);
+      const control = CONTROLS.has(line.role);
+      following = found ? (control ? following - 1 : CONTROLS_AFTER_MATCH) : control ? following - 1 : -1;
+      if (!found && following < 0) return;
+    }
+    if (room <= 0 && !always) left.over++;
+    else {
+      // A label says nothing that its control's name does not.
+      const last = lines.at(-1);
+      if (line.role === "txt" && last?.key && last.name === line.name) return;
+      if (
+        line.key &&
+        last?.role === "txt" &&
+        !last.key &&
+        last.name.replace(/\s*[:*]+$/, "") === line.name.replace(/\s*[:*]+$/, "")
+      )
+        lines.pop();
+      const space = Math.max(room, MAX_ROW_CHARS);
+      room -= line.name.length + (line.facts?.value?.slice(0, 80).length ?? 0) + LINE_CHARS;
+      lines.push(line.name.length > space ? { ...line, name: `${line.name.slice(0, space)}…` } : line);
+    }
+  };
+
+  const endText = (): void => {
+    const name = text && squeeze(text);
+    text = "";
+    if (/[\p{L}\p{N}\p{So}]/u.test(name)) add({ role: "txt", name }, textIsNotice && room > -2000);
+  };
+
+  const leaveOut = (box: Box, place: Place): void => {
+    left[place.behind ? "behind" : box.y + box.height <= (place.clip ?? screen).y ? "above" : "below"]++;
+  };
+
+  const visitChildren = (node: N, place: Place): void => {
+    for (const child of tree.children(node)) visit(child, place);
+  };
+
+  /** A landmark or a tagged element gets a line, which takes in the text if that is all it holds. */
+  const visitHolder = (node: N, role: string, id: string | undefined, place: Place): void => {
+    const name = role && role !== "heading" ? tree.name(node) : "";
+    const line: Line = id ? { ...describer.describe(node), role: role || "group", name } : { role, name };
+    const start = lines.length;
+    if (query.words || room <= 0 ? place.notice : true) lines.push(line);
+    visitChildren(node, place);
+    endText();
+    const first = lines[start + 1];
+    if (lines[start] !== line) return;
+    if (first?.role === "txt" && (name ? first.name === name : lines.length === start + 2 || role === "heading")) {
+      lines.splice(start, 2, { ...line, role: role || "txt", name: first.name });
+    } else if (!id && !name && (!first || role === "heading")) lines.splice(start, 1);
+    else room -= LINE_CHARS + name.length;
+  };
+
+  const visit = (node: N, outer: Place): void => {
+    const layout = tree.layout(node);
+    if (!layout) return;
+    const role = tree.role(node);
+    const id = describer.soleId(node);
+    const inline = layout.flow === "inline";
+    if (inline && role === "txt") {
+      if (outer.shown && !outer.told) text += tree.name(node);
+      textIsNotice = !!outer.notice;
+      return;
+    }
+    if (inline && !role && !id) {
+      visitChildren(node, outer);
+      return;
+    }
+
+    const box = tree.box(node);
+    const clip = layout.floats ? screen : outer.clip;
+    const onScreen = box && clip && overlap(box, clip);
+    const notice = outer.notice || NOTICES.has(role);
+    const behind = outer.behind && node !== modal;
+    // A node with no box of its own may still hold some that have one.
+    const shown = notice || (!behind && (everywhere || (box ? !!onScreen : outer.shown || node === modal)));
+    const place: Place = {
+      clip: layout.clips && !aroundModal.has(node) ? onScreen : clip,
+      shown,
+      behind,
+      notice,
+      told: outer.told,
+    };
+    const control = CONTROLS.has(role);
+    if (!inline || control || id || PICTURES.test(role) || NOTICES.has(role)) endText();
+
+    if (control || PICTURES.test(role)) {
+      if (box && !shown && control) leaveOut(box, { ...place, clip });
+      else if (box && shown && room <= 0 && !notice) left.over++;
+      else if (box && shown && (role !== "img" || id || (!outer.told && tree.name(node)))) {
+        add({ ...describer.describe(node), box }, notice);
+      }
+      // These hold further controls: a tree's branches, a submenu, a tab's close button.
+      if (/item|^tab$/.test(role)) visitChildren(node, { ...place, told: true });
+    } else if (role === "txt") {
+      if (shown && !outer.told) text = tree.name(node);
+    } else if (shown && role === "row" && room > 0) {
+      const name = cellsOf(tree, node).join(" | ");
+      const fits = name.length < MAX_ROW_CHARS && !outer.told;
+      if (fits && /[^ |]/.test(name)) add({ ...(id && describer.describe(node)), role, name }, notice);
+      visitChildren(node, { ...place, told: fits || outer.told });
+    } else if (shown && box && (id || LANDMARKS.test(role))) visitHolder(node, role, id, place);
+    else visitChildren(node, place);
+    if (!inline) endText();
+  };
+
+  visit(from, { clip: screen, shown: !modal, behind: !!modal });
+  endText();
+  return { lines, left };
+}

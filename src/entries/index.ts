@@ -1,0 +1,17 @@
+export type { Box, Point } from "../elements/geometry.ts";
+export { createInspector } from "../elements/inspector.ts";
+export type { Found, Inspector, Line, Problem } from "../elements/queries.ts";
+export type { Facts, Layout, Tree } from "../elements/tree.ts";
+export type { Command, Condition, CustomCommand, ScriptOptions, Target, Verb } from "../language/commands.ts";
+export { type Fault, ScriptError } from "../language/errors.ts";
+export { stringifyScript } from "../language/printer.ts";
+export { extractActionBlocks } from "../language/reply-reader.ts";
+export { parseLine, parseScript, type Script } from "../language/script.ts";
+export { type Bus, type BusOptions, createBus } from "../runtime/bus.ts";
+export type { Clock } from "../runtime/clock.ts";
+export type { Context, Handler } from "../runtime/context.ts";
+export { CommandError, type FailureCode, SetupError } from "../runtime/errors.ts";
+export type { BusEvent, Observation, Report, Result } from "../runtime/events.ts";
+export type { ConfirmRequest, Permission, PolicyOptions, Secret } from "../runtime/policy.ts";
+export type { RunOptions, StreamOptions } from "../runtime/run-options.ts";
+export type { Action, Outcome, Permit, Picture, RawInput, Surface, SurfaceEvent } from "../runtime/surface.ts";

@@ -1,0 +1,78 @@
+import { onAbort } from "./clock.ts";
+import { CommandError } from "./errors.ts";
+import type { Held } from "./held.ts";
+import type { Queue } from "./queue.ts";
+
+const MAX_CHANNELS = 64;
+const MAX_WAITING = 100_000;
+
+interface Channel {
+  queue: Queue;
+  tail: Promise<void>;
+  waiting: number;
+  stop: AbortController;
+  /** Ends its latest `r 0`. */
+  endless?: AbortController;
+}
+
+/** The `@name:` queues. Each runs its statements in order, beside the main queue and across turns. */
+export class Channels {
+  readonly #channels = new Map<string, Channel>();
+  readonly #held: Held;
+
+  constructor(held: Held) {
+    this.#held = held;
+  }
+
+  /** The channels that have work. */
+  get busy(): string[] {
+    return [...this.#channels].flatMap(([name, channel]) => (channel.waiting ? [name] : []));
+  }
+
+  /** Queues work, and resolves when it has ended or been dropped. A failure ends the channel, and then rejects. */
+  hand(name: string, endless: boolean, work: (queue: Queue, signal: AbortSignal) => Promise<unknown>): Promise<void> {
+    const channel = this.#channels.get(name) ?? {
+      queue: { channel: name },
+      tail: Promise.resolve(),
+      waiting: 0,
+      stop: new AbortController(),
+    };
+    if (!channel.waiting && this.busy.length >= MAX_CHANNELS)
+      throw new CommandError("failed", `more than ${MAX_CHANNELS} channels are running`);
+    if (channel.waiting >= MAX_WAITING)
+      throw new CommandError("failed", `more than ${MAX_WAITING} statements are waiting on @${name}`);
+    this.#channels.set(name, channel);
+    const own = new AbortController();
+    if (endless) {
+      channel.endless?.abort(new CommandError("stopped", "replaced by a new r 0"));
+      channel.endless = own;
+    }
+    if (!channel.waiting++) channel.queue.due = undefined;
+    const done = channel.tail.then(async () => {
+      const unlink = onAbort(channel.stop.signal, () => own.abort(channel.stop.signal.reason));
+      try {
+        if (!own.signal.aborted) await work(channel.queue, own.signal);
+      } catch (error) {
+        const failed = !own.signal.aborted;
+        await (failed ? this.stop(name) : this.#held.release(channel.queue));
+        if (failed) throw error;
+      } finally {
+        unlink();
+        channel.waiting--;
+      }
+    });
+    channel.tail = done.catch(() => {});
+    return done;
+  }
+
+  /** Ends one channel or all, drops what waits on them, and lets go of what they hold. Says whether there was any. */
+  async stop(name?: string): Promise<boolean> {
+    const ended = [...this.#channels].filter(([own]) => name === undefined || own === name);
+    for (const [own, channel] of ended) {
+      this.#channels.delete(own);
+      channel.stop.abort(new CommandError("stopped", "stopped"));
+    }
+    await Promise.all(ended.map(([, channel]) => this.#held.release(channel.queue)));
+    return ended.length > 0;
+  }
+}

@@ -1,0 +1,19 @@
+import { asText } from "../language/variables.ts";
+import type { Result, Started } from "./events.ts";
+import { isPicture } from "./surface.ts";
+
+/** `[    250ms] > k w-p`, with the time at which the statement ran. */
+export function echoLine({ atMs, source, depth }: Started): string {
+  const line = source
+    .replace(/\s*\n\s*/g, "; ")
+    .replaceAll("{; ", "{ ")
+    .replaceAll("; }", " }");
+  return `[${`${Math.round(atMs)}`.padStart(7)}ms] > ${"  ".repeat(depth)}${line.length > 200 ? `${line.slice(0, 200)}…` : line}`;
+}
+
+/** A result's value as text, if it has one to show. A value that went into a variable has none. */
+export function resultText({ ok, value, command }: Result): string | undefined {
+  if (!ok || value === undefined || (command?.as && !command.out)) return undefined;
+  if (command?.out) return `[${value} appended to ${command.out}]`;
+  return isPicture(value) ? `[image ${value.width}x${value.height}]` : asText(value);
+}
