@@ -125,7 +125,7 @@ export const VERBS: Record<Exclude<Verb, "block" | "parallel" | "label">, VerbEn
     "S SENSOR on|off|mode M|fps N|res N",
     "choose what you are sent",
     `sensor:screen ${SWITCH} mode>mode:ocr|image|yolo|full? fps>fps:0.01..240.0? res>res:16..8192? region>region:region?`,
-    `sensor:key ${SWITCH} mode>mode:raw|cooked|event?`,
+    `sensor:key=key ${SWITCH} mode>mode:raw|cooked|event?`,
     `sensor:mouse ${SWITCH} mode>mode:event|pos|delta|moved? ${RATE}`,
     `sensor:pad ${SWITCH} mode>mode:event|full|stick? ${RATE}`,
     `sensor:voice ${SWITCH} mode>mode:stt|audio|level? ${RATE}`,

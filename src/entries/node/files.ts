@@ -1,0 +1,63 @@
+import { appendFile, mkdir, readFile, realpath } from "node:fs/promises";
+import { dirname, extname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import type { Appender } from "../../runtime/dispatcher.ts";
+import { CommandError, SetupError } from "../../runtime/errors.ts";
+import type { ScriptLoader } from "../../runtime/includes.ts";
+
+const REASONS: Record<string, string> = {
+  ENOENT: "there is no such file",
+  EISDIR: "it is a folder",
+  EACCES: "permission is denied",
+};
+
+/** A text file's content. Throws a `SetupError` that says why it cannot be had. */
+export async function readText(path: string): Promise<string> {
+  const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
+    throw new SetupError(`cannot read ${path}: ${REASONS[error.code ?? ""] ?? error.message}`);
+  });
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new SetupError(`${path} is not UTF-8 text; save it as UTF-8`);
+  }
+}
+
+/** A path with its links followed, as far as it exists. */
+async function real(path: string): Promise<string> {
+  return realpath(path).catch(async () => join(await real(dirname(path)), relative(dirname(path), path)));
+}
+
+async function isInside(folder: string, path: string): Promise<boolean> {
+  const way = relative(await real(resolve(folder)), await real(path));
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}
+
+/** A script's id: its path from the working folder, as errors show it. */
+export function scriptId(path: string): string {
+  return relative(".", path);
+}
+
+/**
+ * `run NAME` reads `NAME.script`. In a script file, it is found from that file's folder. Anywhere else a model may
+ * have written it, so it must lie in `folder`.
+ */
+export function scriptLoader(folder: string | undefined): ScriptLoader {
+  return async (name: string, from: string | undefined): Promise<{ id: string; text: string }> => {
+    const base = from ? dirname(from) : folder;
+    if (base === undefined) throw new CommandError("refused", "run needs a script folder, and none was given");
+    const path = resolve(base, extname(name) === ".script" ? name : `${name}.script`);
+    if (!from && !(await isInside(base, path)))
+      throw new CommandError("refused", `${name} is outside the script folder`);
+    return { id: scriptId(path), text: await readText(scriptId(path)) };
+  };
+}
+
+/** `>> FILE` appends under `folder`, and nowhere else. */
+export function fileAppender(folder: string): Appender {
+  return async (file: string, text: string): Promise<void> => {
+    const path = resolve(folder, file);
+    if (!(await isInside(folder, path))) throw new CommandError("refused", `${file} is outside the output folder`);
+    await mkdir(dirname(path), { recursive: true });
+    await appendFile(path, text);
+  };
+}

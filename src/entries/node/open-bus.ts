@@ -1,0 +1,28 @@
+import { type Bus, type BusOptions, createBus } from "../../runtime/bus.ts";
+import type { Surface } from "../../runtime/surface.ts";
+import { senseHandlers } from "../../senses/senses.ts";
+import { fileAppender, scriptLoader } from "./files.ts";
+
+/** What `openBrowser` and `openDesktop` both take. */
+export interface OpenOptions extends Omit<BusOptions, "surface" | "append" | "loadScript"> {
+  /** The folder that `run NAME` reads from, outside script files. Without one, only script files can include. */
+  scripts?: string;
+  /** The folder that `>> FILE` and downloads write to. */
+  out?: string;
+}
+
+/** A bus over a surface of this machine, with its files and senses. The surface is closed if the options are bad. */
+export async function openBus(surface: Surface, options: OpenOptions): Promise<Bus> {
+  try {
+    return createBus({
+      ...options,
+      surface,
+      handlers: { ...senseHandlers(), ...options.handlers },
+      loadScript: scriptLoader(options.scripts),
+      append: options.out === undefined ? undefined : fileAppender(options.out),
+    });
+  } catch (error) {
+    await surface.close();
+    throw error;
+  }
+}
