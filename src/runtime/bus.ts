@@ -31,6 +31,8 @@ export interface BusOptions extends PolicyOptions {
   loadScript?: ScriptLoader;
   /** Writes for `>> FILE`. Without it, that fails. */
   append?: Appender;
+  /** Verbs that `offer` leaves out, because a model would get nothing from them here. */
+  unoffered?: string[];
   vars?: Record<string, unknown>;
   /** Frames a second for `w 16f`, unless a script has a `# fps:` header. Default 60. */
   fps?: number;
@@ -185,7 +187,7 @@ export class Bus {
         : FLOW.test(verb) || (this.#dispatcher.handlerFor(verb) && !policy.refusal(verb));
     return {
       surface: this.surface.kind,
-      verbs: Object.keys(VERBS).filter(usable),
+      verbs: Object.keys(VERBS).filter((verb) => usable(verb) && !this.#options.unoffered?.includes(verb)),
       custom: [...this.#dispatcher.custom].flatMap(([verb, entries]) =>
         verb in VERBS ? [] : [{ verb, help: entries.at(-1)?.help }],
       ),

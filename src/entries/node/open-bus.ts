@@ -18,6 +18,8 @@ export async function openBus(surface: Surface, options: OpenOptions): Promise<B
       ...options,
       surface,
       handlers: { ...senseHandlers(), ...options.handlers },
+      // `S` only sizes pictures, since no sensor reports by itself.
+      unoffered: ["S", ...(options.scripts === undefined ? ["run"] : []), ...(options.unoffered ?? [])],
       loadScript: scriptLoader(options.scripts),
       append: options.out === undefined ? undefined : fileAppender(options.out),
     });
