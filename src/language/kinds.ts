@@ -82,6 +82,28 @@ function printText(value: unknown): string {
   return isPlainWord(`${value}`) ? `${value}` : quote(`${value}`);
 }
 
+/** The rest of the arguments, but for a last one that is a time limit. */
+function texts(limit?: RegExp): Kind {
+  return {
+    read(args: Arguments): unknown {
+      const texts: string[] = [];
+      while (args.left > 1 || (args.left && !(texts.length && limit?.test(args.word())))) texts.push(args.take());
+      return texts.length ? texts : args.miss("a value");
+    },
+    print: (value) => [value].flat().map(printText).join(" "),
+  };
+}
+
+function name(pattern: RegExp): Kind {
+  return {
+    read: (args) =>
+      pattern.test(args.word().replace(/^[$@:]/, ""))
+        ? args.take().replace(/^\W/, "")
+        : args.miss("a name of letters, digits and _"),
+    print: String,
+  };
+}
+
 const KINDS: Record<string, Kind> = {
   time: time(true),
   span: time(false),
@@ -90,20 +112,10 @@ const KINDS: Record<string, Kind> = {
     read: (args) => (args.isString() || VARIABLE.test(args.word()) ? args.take() : args.miss("quoted text")),
     print: (value) => quote(`${value}`),
   },
-  texts: {
-    read(args: Arguments): unknown {
-      const texts: string[] = [];
-      while (args.left > 1 || (args.left && !(texts.length && /^[\d.]+m?s$/.test(args.word()))))
-        texts.push(args.take());
-      return texts.length ? texts : args.miss("a value");
-    },
-    print: (value) => [value].flat().map(printText).join(" "),
-  },
-  name: {
-    read: (args) =>
-      NAME.test(args.word().replace(/^[$@:]/, "")) ? args.take().replace(/^\W/, "") : args.miss("a name"),
-    print: String,
-  },
+  texts: texts(),
+  files: texts(/^[\d.]+m?s$/),
+  name: name(NAME),
+  identifier: name(/^[A-Za-z_]\w*$/),
   target: { read: (args) => readTarget(args), print: (value) => printTarget(value as Target) },
   condition: {
     spreads: ["target", "not", "op", "value"],

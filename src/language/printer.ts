@@ -20,11 +20,7 @@ function printVerb(command: Command, indent: string | undefined): string {
   const fields = command as unknown as Fields;
   const given = Object.keys(fields).filter((field) => !MODIFIERS.includes(field) && fields[field] !== undefined);
   const verb = builtInVerb(command.type);
-  // The shell takes a bare word and all that follows it, so its text is always quoted.
-  const args = printArguments(verb ?? CUSTOM_VERB, fields, given)?.replace(
-    command.type === "!" ? /^ ([^\s"]+)(?= |$)/ : /^\0/,
-    ' "$1"',
-  );
+  const args = printArguments(verb ?? CUSTOM_VERB, fields, given);
   if (args !== undefined)
     return `${command.type}${args}${"body" in command ? ` ${printBlock(command.body, indent)}` : ""}`;
   if (!verb) return `${command.type} ${quote(JSON.stringify(fields, given))}`;

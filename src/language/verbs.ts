@@ -38,7 +38,7 @@ export const VERBS: Record<Exclude<Verb, "block" | "parallel" | "label">, VerbEn
   hover: verb("hover T", "", ON_TARGET),
   focus: verb("focus T", "", ON_TARGET),
   drag: verb("drag T T", "", `target:target to:target ${LIMIT}`),
-  upload: verb("upload T FILE…", "", `target:target files:texts ${LIMIT}`),
+  upload: verb("upload T FILE…", "", `target:target files:files ${LIMIT}`),
   scroll: verb(
     "scroll [T] [up|down|left|right|top|bottom]",
     "",
@@ -98,7 +98,7 @@ export const VERBS: Record<Exclude<Verb, "block" | "parallel" | "label">, VerbEn
     "x:point duration:time?",
     "x:point duration:time? action:press count:1..3?",
     "x:point action:press count:1..3? duration:time?",
-    `x:point ${SCROLL}`,
+    `x:point duration:time? ${SCROLL}`,
   ),
   p: verb(
     "p a|d:a|u:a|dp up|ls X Y|lt 0.8 [1s]",
@@ -120,7 +120,7 @@ export const VERBS: Record<Exclude<Verb, "block" | "parallel" | "label">, VerbEn
     `action:pc program:0..127 ${CH}`,
   ),
   v: verb('v "text"', "speak", "text:text"),
-  "!": verb("! COMMAND", "run in a shell", `text:text ${LIMIT}`),
+  "!": verb("! COMMAND", "run in a shell", `text:string ${LIMIT}`),
   S: verb(
     "S SENSOR on|off|mode M|fps N|res N",
     "choose what you are sent",
@@ -143,7 +143,7 @@ export const VERBS: Record<Exclude<Verb, "block" | "parallel" | "label">, VerbEn
   if: verb("if COND { … }", "", "target:condition body:block"),
   while: verb("while COND { … }", "", "target:condition body:block"),
   j: verb("j NAME", "jump to :NAME", "label:name"),
-  set: verb("set NAME V", "", "name:name value:text"),
+  set: verb("set NAME V", "", "name:identifier value:text"),
   run: verb("run SCRIPT", "", "script:text"),
   stop: verb("stop [CHANNEL]", "end one or all channels", "name:name?"),
   done: verb('done "answer"', "finish; counts only if all before it worked", "text:text?"),
