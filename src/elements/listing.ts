@@ -1,4 +1,4 @@
-import { type Box, overlap } from "./geometry.ts";
+import { type Box, overlap, pointIn } from "./geometry.ts";
 import type { Described, Line, Listing, ListQuery } from "./queries.ts";
 import { CONTROLS, NOTICES } from "./roles.ts";
 import { cellsOf, fold, squeeze } from "./text.ts";
@@ -85,6 +85,12 @@ export function listTree<N extends object>(
     left[place.behind ? "behind" : box.y + box.height <= (place.clip ?? screen).y ? "above" : "below"]++;
   };
 
+  /** A list that a dialog's control opens is often outside the dialog, but over it. */
+  const isOnTop = (node: N, box: Box): boolean => {
+    const hit = tree.hit(pointIn(box));
+    return !!hit && lineage(tree, hit).includes(node);
+  };
+
   const visitChildren = (node: N, place: Place): void => {
     for (const child of tree.children(node)) visit(child, place);
   };
@@ -125,7 +131,10 @@ export function listTree<N extends object>(
     const clip = layout.floats ? screen : outer.clip;
     const onScreen = box && clip && overlap(box, clip);
     const notice = outer.notice || NOTICES.has(role);
-    const behind = outer.behind && node !== modal;
+    const behind =
+      outer.behind &&
+      node !== modal &&
+      !(layout.floats && onScreen && !aroundModal.has(node) && isOnTop(node, onScreen));
     // A node with no box of its own may still hold some that have one.
     const shown = notice || (!behind && (everywhere || (box ? !!onScreen : outer.shown || node === modal)));
     const place: Place = {

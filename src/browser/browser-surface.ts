@@ -1,0 +1,162 @@
+import { stat } from "node:fs/promises";
+import { resolve } from "node:path";
+import { DomSurface } from "../dom/dom-surface.ts";
+import type { Arming, FrameLink } from "../dom/frame-agent.ts";
+import type { Verdict } from "../dom/guard.ts";
+import type { Box } from "../elements/geometry.ts";
+import type {
+  Expectation,
+  Found,
+  Line,
+  LookOptions,
+  Met,
+  Need,
+  Problem,
+  Query,
+  Selector,
+} from "../elements/queries.ts";
+import { fold, hasPart } from "../elements/text.ts";
+import { show } from "../language/strings.ts";
+import type { Handlers } from "../runtime/context.ts";
+import { CommandError } from "../runtime/errors.ts";
+import type { Listeners } from "../runtime/events.ts";
+import type { CaptureOptions, Outcome, Permit, Picture, RawInput, Surface, SurfaceEvent } from "../runtime/surface.ts";
+import { capture, pixels } from "./capture.ts";
+import { ignore, ProtocolError } from "./cdp.ts";
+import { describeDialog, Interrupted } from "./interruptions.ts";
+import type { RemoteFrame } from "./remote-frame.ts";
+import type { Tabs } from "./tabs.ts";
+
+export interface BrowserParts {
+  tabs: Tabs;
+  handlers: Handlers;
+  events: Listeners<(event: SurfaceEvent) => void>;
+  home?: string;
+  /** A person may use this browser too. */
+  shared: boolean;
+  close(): Promise<void>;
+}
+
+/** How often a question is asked again because its document went away, before that counts as a failure. */
+const MAX_REASKS = 20;
+
+/** Any site, with real input, through Chromium. */
+export class BrowserSurface extends DomSurface implements Surface {
+  readonly kind = "browser";
+  readonly handlers: Handlers;
+  readonly home: string | undefined;
+  readonly #parts: BrowserParts;
+
+  constructor(parts: BrowserParts) {
+    super(parts.tabs);
+    this.#parts = parts;
+    this.handlers = parts.handlers;
+    this.home = parts.home;
+  }
+
+  override find(selector: Selector, need: Need, signal: AbortSignal, extras?: Query): Promise<Found | Problem> {
+    return this.#reasking(() => super.find(selector, need, signal, extras));
+  }
+
+  /** While a dialog is open the page answers nothing, and the dialog is all that a wait can match. */
+  override async until(expectation: Expectation | "change", signal: AbortSignal): Promise<Found | Met | Problem> {
+    try {
+      return await this.#reasking(() => super.until(expectation, signal));
+    } catch (error) {
+      const { dialog } = this.#parts.tabs.current.interruptions;
+      if (!(error instanceof Interrupted) || !dialog) throw error;
+      if (expectation === "change") return { met: true };
+      const { name = "" } = expectation.selector;
+      if (expectation.not || expectation.op || !(name === "dialog" || hasPart(fold(dialog.message), fold(name))))
+        throw error;
+      return { key: 0, role: "dialog", name: dialog.message, facts: {}, origin: "", pin: { view: "", key: 0 } };
+    }
+  }
+
+  override async list(options: LookOptions): Promise<Line[] | Problem> {
+    try {
+      return await this.#reasking(() => super.list(options));
+    } catch (error) {
+      const { url, interruptions } = this.#parts.tabs.current;
+      if (!(error instanceof Interrupted) || !interruptions.dialog) throw error;
+      return [
+        { role: "page", name: "", facts: { value: url } },
+        { role: "note", name: describeDialog(interruptions.dialog) },
+      ];
+    }
+  }
+
+  /** A key that was down when a dialog opened, or a page began to leave, must still come up. */
+  override async input(events: RawInput[], permit: Permit): Promise<Outcome> {
+    const { interruptions, hands } = this.#parts.tabs.current;
+    const ups = events.findIndex((event) => !("down" in event) || event.down);
+    if (!interruptions.current(true) || !ups) return super.input(events, permit);
+    hands.send(ups < 0 ? events : events.slice(0, ups), {}).catch(ignore);
+    return ups < 0 ? {} : super.input(events.slice(ups), permit);
+  }
+
+  capture(options: CaptureOptions): Promise<Picture> {
+    return this.#reasking(() => capture(this.#parts.tabs.current, options));
+  }
+
+  pixels(region: Box): Promise<Uint8Array> {
+    return this.#reasking(() => pixels(this.#parts.tabs.current, region));
+  }
+
+  onEvent(listener: (event: SurfaceEvent) => void): () => void {
+    return this.#parts.events.on(listener);
+  }
+
+  close(): Promise<void> {
+    return this.#parts.close();
+  }
+
+  protected override isArmed(frame: FrameLink, { expects, on, confirmed }: Arming): boolean {
+    const { armed } = frame as RemoteFrame;
+    if (this.#parts.shared || confirmed.length) return false;
+    return expects ? armed?.expects === expects && armed.on === on : !armed && !on;
+  }
+
+  /** Input that opens a tab says so before it returns. */
+  protected override async deliver(...args: Parameters<DomSurface["deliver"]>): Promise<Verdict> {
+    const { tabs } = this.#parts;
+    const tab = tabs.current;
+    const [opened, count] = [tab.opened, tabs.all.length];
+    tab.refused = undefined;
+    const verdict = await super.deliver(...args);
+    if (tab.opened > opened) await tabs.appeared(() => tabs.all[count], 500);
+    const { dialog } = tab.interruptions;
+    const news = dialog
+      ? describeDialog(dialog)
+      : tabs.all.length > count
+        ? `a new tab opened; switch to it with tab ${tabs.all.length}`
+        : undefined;
+    return { ...verdict, note: verdict.note ?? news };
+  }
+
+  protected async upload(on: Found, names: string[], permit: Permit): Promise<Outcome> {
+    const files = names.map((name) => resolve(name));
+    for (const file of files) {
+      if (!(await stat(file).catch(ignore))?.isFile())
+        throw new CommandError("failed", `there is no file ${show(file, 200)}`);
+    }
+    const { note } = await this.deliver({ on, permit }, async (link) => {
+      const frame = link as RemoteFrame;
+      await frame.call("checkUpload", [on.key, files.length]);
+      await frame.session.send("DOM.setFileInputFiles", { files, objectId: await frame.objectOf(on.key) });
+    });
+    return { note };
+  }
+
+  /** A question that was put to a document as it went away is put to the next one. */
+  async #reasking<T>(ask: () => Promise<T>): Promise<T> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await ask();
+      } catch (error) {
+        if (!(error instanceof ProtocolError) || tries === MAX_REASKS) throw error;
+        await new Promise((resolve) => setTimeout(resolve, tries));
+      }
+    }
+  }
+}

@@ -1,0 +1,26 @@
+/** The script that the browser surface runs in each frame. The driver calls `clx`, and only JSON crosses. */
+import { messageOf } from "../../runtime/errors.ts";
+import { BrowserAgent } from "./browser-agent.ts";
+import { REPORT_BINDING, type WorldOptions } from "./world.ts";
+
+declare const clxOptions: WorldOptions;
+
+const world = globalThis as unknown as Record<string, unknown>;
+const agent = new BrowserAgent(clxOptions, (verdict) =>
+  (world[REPORT_BINDING] as (json: string) => void)(JSON.stringify(verdict)),
+);
+
+world.clxAgent = agent;
+world.clx = (json: string): string | Promise<string> => {
+  const [id, embedded, method, ...args] = JSON.parse(json) as [string, boolean, "ask", never];
+  const failed = (error: unknown): string => JSON.stringify({ error: messageOf(error) });
+  Object.assign(agent, { id, owner: embedded || undefined });
+  try {
+    const value: unknown = agent[method](...args);
+    return value instanceof Promise
+      ? value.then((awaited) => JSON.stringify({ value: awaited }), failed)
+      : JSON.stringify({ value });
+  } catch (error) {
+    return failed(error);
+  }
+};

@@ -1,0 +1,76 @@
+import { existsSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { messageOf, SetupError } from "../runtime/errors.ts";
+import { Listeners } from "../runtime/events.ts";
+import type { Policy } from "../runtime/policy.ts";
+import type { SurfaceEvent } from "../runtime/surface.ts";
+import { attach } from "./attach.ts";
+import { BrowserSurface } from "./browser-surface.ts";
+import { Connection, ignore } from "./cdp.ts";
+import { launch } from "./launch.ts";
+import { type BrowserOptions, DEFAULT_VIEWPORT } from "./options.ts";
+import type { Tab } from "./tab.ts";
+import { Tabs } from "./tabs.ts";
+import { goTo, toUrl, windowVerbs } from "./window-verbs.ts";
+
+function startUrl(text: string): URL {
+  if (!/^[a-z]+:\/\//i.test(text) && existsSync(text)) return pathToFileURL(text);
+  try {
+    return toUrl(text);
+  } catch {
+    throw new SetupError(`${text} is neither an address nor a file. Write an address as https://example.com/page`);
+  }
+}
+
+/** Starts or attaches to a browser, and opens the start page. */
+export async function openBrowserSurface(options: BrowserOptions, policy: Policy): Promise<BrowserSurface> {
+  const { cdp, headed, secretFields } = options;
+  const start = options.url === undefined ? undefined : startUrl(options.url);
+  const refusal = (url: URL): string | undefined =>
+    url.href === start?.href ? undefined : policy.urlRefusal(url, start);
+  const launched = cdp === undefined ? launch(options) : undefined;
+  const transport = launched ?? (await attach(cdp as string));
+  const connection = new Connection(transport);
+  const events = new Listeners<(event: SurfaceEvent) => void>();
+  const emit = (event: SurfaceEvent): void => {
+    for (const listener of events) listener(event);
+  };
+  const shared = !launched || !!headed;
+  const tabs = new Tabs(connection.root, {
+    ...{ shared, secretFields, emit },
+    viewport: options.viewport ?? (launched && DEFAULT_VIEWPORT),
+    // A web page cannot lead to a file, so only these two cases need each navigation looked at.
+    refusal: policy.origins || start?.protocol === "file:" ? refusal : undefined,
+  });
+  let borrowed: Tab | undefined;
+  let closing = false;
+  const close = async (): Promise<void> => {
+    closing = true;
+    if (borrowed) await tabs.close(borrowed).catch(ignore);
+    await transport.close();
+  };
+  connection.closed.then(() => {
+    for (const tab of tabs.all) tab.end("the browser has closed");
+    if (!closing) emit({ kind: "closed", text: "the browser has closed" });
+  });
+
+  let stage = (_error: unknown): string => launched?.failure() ?? `The browser at ${cdp} closed the connection`;
+  try {
+    await Promise.all([
+      tabs.start(!!launched),
+      launched && connection.root.send("Browser.setDownloadBehavior", { behavior: "deny" }),
+    ]);
+    stage = (error): string =>
+      `${messageOf(error)}. Check the address${start?.protocol === "file:" ? "" : ", and that its server is running"}`;
+    // In someone's own browser, the start page gets a tab of its own.
+    if (start && !launched) borrowed = await tabs.open();
+    if (start) await goTo(tabs.current, start, new AbortController().signal);
+    await tabs.current.documents.top?.call("markChanges", []).catch(ignore);
+  } catch (error) {
+    await close();
+    throw new SetupError(stage(error));
+  }
+  const url = start ?? (URL.canParse(tabs.current.url) ? new URL(tabs.current.url) : undefined);
+  const home = url?.protocol === "file:" ? "file://" : url?.origin === "null" ? undefined : url?.origin;
+  return new BrowserSurface({ tabs, handlers: windowVerbs(tabs, refusal), events, home, shared, close });
+}

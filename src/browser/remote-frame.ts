@@ -1,0 +1,122 @@
+import type { Arming, FrameLink, Performed } from "../dom/frame-agent.ts";
+import type { Verdict } from "../dom/guard.ts";
+import type { Answer, Listing, ListQuery, Pin, Query } from "../elements/queries.ts";
+import { CommandError } from "../runtime/errors.ts";
+import type { Action } from "../runtime/surface.ts";
+import { ignore, ProtocolError, type Session } from "./cdp.ts";
+import type { ArmedAnswer, BrowserAgent } from "./frame/browser-agent.ts";
+import { Interrupted, type Interruptions } from "./interruptions.ts";
+
+let documents = 0;
+
+/** One document of a tab, reached through its isolated world. */
+export class RemoteFrame implements FrameLink {
+  readonly id: string = `${documents++}`;
+  readonly session: Session;
+  readonly frameId: string;
+  readonly context: { id: number; uniqueId: string };
+  owner?: Pin;
+  /** What its guard is up for since the last answer, with no input sent yet. */
+  armed?: { expects: Arming["expects"]; on?: number };
+  /** The guard's latest word. It is pushed, since a click that navigates leaves nobody to ask. */
+  verdict: Verdict = {};
+  readonly #interruptions: Interruptions;
+
+  constructor(
+    session: Session,
+    frameId: string,
+    context: { id: number; uniqueId: string },
+    interruptions: Interruptions,
+  ) {
+    this.session = session;
+    this.frameId = frameId;
+    this.context = context;
+    this.#interruptions = interruptions;
+  }
+
+  async ask(query: Query): Promise<Answer> {
+    // The guard may be up from here on, even if the answer is lost.
+    if (query.acting) this.armed = { expects: undefined };
+    const answer = await this.call<ArmedAnswer>("ask", [query]);
+    if (answer.armed && this.armed) this.armed = { expects: answer.armed, on: answer.matches[0]?.key };
+    return answer;
+  }
+
+  list(query: ListQuery): Promise<Listing> {
+    return this.call("list", [query]);
+  }
+
+  async begin(arming: Arming): Promise<void> {
+    this.verdict = {};
+    // A frame that is on its way out takes no input, and the action is not about it.
+    await this.call("begin", [arming]).catch((error) =>
+      error instanceof ProtocolError && this.owner && !arming.on ? undefined : Promise.reject(error),
+    );
+  }
+
+  /** Its answer also shows that every event which the input set off in the page has reached us. */
+  async end(typed?: string): Promise<Verdict> {
+    this.armed = undefined;
+    try {
+      return await this.call<Verdict>("end", typed === undefined ? [] : [typed], true);
+    } catch (error) {
+      if (!(error instanceof ProtocolError || error instanceof Interrupted)) throw error;
+      const unread = typed !== undefined && { note: "the page moved on before the field could be read back" };
+      return { ...this.verdict, ...unread };
+    } finally {
+      this.verdict = {};
+    }
+  }
+
+  /** A choice or a submission may open a dialog or leave the page, and has then been made. */
+  perform(key: number, action: Action): Promise<Performed> {
+    return this.call<Performed>("perform", [key, action]).catch((error) =>
+      error instanceof Interrupted ? {} : Promise.reject(error),
+    );
+  }
+
+  rest(ms: number, limit: number): Promise<void> {
+    return this.call<void>("rest", [ms, limit]).catch(ignore);
+  }
+
+  /** The protocol's handle on an element of this document. */
+  async objectOf(key: number): Promise<string | undefined> {
+    const expression = `clxAgent.element(${key})`;
+    const { result } = await this.session.send("Runtime.evaluate", {
+      expression,
+      uniqueContextId: this.context.uniqueId,
+    });
+    return result.objectId;
+  }
+
+  /** Finds the element of this document that holds a frame. */
+  async ownerOf(frameId: string): Promise<Pin> {
+    const { backendNodeId } = await this.session.send("DOM.getFrameOwner", { frameId });
+    const { object } = await this.session.send("DOM.resolveNode", {
+      backendNodeId,
+      executionContextId: this.context.id,
+    });
+    const { objectId = "" } = object;
+    const { result } = await this.session.send("Runtime.callFunctionOn", {
+      objectId,
+      functionDeclaration: "function(){return clxAgent.keyOf(this)}",
+    });
+    this.session.send("Runtime.releaseObject", { objectId }).catch(ignore);
+    return { view: this.id, key: result.value };
+  }
+
+  /** With `unlessLeaving`, it gives up when a navigation starts, since the browser then holds calls until that ends. */
+  async call<T>(method: keyof BrowserAgent, args: unknown[], unlessLeaving: boolean = false): Promise<T> {
+    const sent = this.session.send("Runtime.callFunctionOn", {
+      functionDeclaration: "json=>clx(json)",
+      uniqueContextId: this.context.uniqueId,
+      arguments: [{ value: JSON.stringify([this.id, !!this.owner, method, ...args]) }],
+      awaitPromise: true,
+    });
+    const { result, exceptionDetails } = await this.#interruptions.race(sent, unlessLeaving);
+    if (exceptionDetails) throw new ProtocolError(exceptionDetails.exception?.description ?? exceptionDetails.text);
+    const { value, error } = JSON.parse(result.value) as { value: T; error?: string };
+    if (error !== undefined) throw new CommandError("failed", error);
+    return value;
+  }
+}

@@ -1,0 +1,158 @@
+import type { Protocol } from "devtools-protocol";
+import frameScript from "#frame-script";
+import { Activity } from "../dom/activity.ts";
+import type { DomHost } from "../dom/dom-surface.ts";
+import { show } from "../language/strings.ts";
+import type { SurfaceEvent } from "../runtime/surface.ts";
+import { ignore, type Session } from "./cdp.ts";
+import { Documents } from "./documents.ts";
+import { REPORT_BINDING, WORLD, type WorldOptions } from "./frame/world.ts";
+import { describeDialog, Interruptions } from "./interruptions.ts";
+import { followLoading } from "./loading.ts";
+import { RealHands } from "./real-hands.ts";
+import type { RemoteFrame } from "./remote-frame.ts";
+
+export interface TabOptions extends WorldOptions {
+  viewport?: { width: number; height: number };
+  /** Why a page may not be opened. Absent if every page that a page can lead to may. */
+  refusal?: (url: URL) => string | undefined;
+  emit(event: SurfaceEvent): void;
+}
+
+/** One tab: its documents, its input, and what it is in the middle of. */
+export class Tab implements DomHost {
+  /** Also the id of its top frame. */
+  readonly id: string;
+  readonly session: Session;
+  readonly interruptions: Interruptions = new Interruptions();
+  readonly activity: Activity = new Activity(async (ms, limit) => this.documents.top?.rest(ms, limit));
+  readonly documents: Documents;
+  readonly hands: RealHands;
+  /** Resolves when it can be used. */
+  readonly ready: Promise<void>;
+  url: string;
+  /** The HTTP status of its page. */
+  status: number = 0;
+  /** The last navigation that the policy stopped. */
+  refused: string | undefined;
+  /** How many windows it has opened, some of which may not be tabs yet. */
+  opened: number = 0;
+  readonly #options: TabOptions;
+
+  constructor(session: Session, target: Pick<Protocol.Target.TargetInfo, "targetId" | "url">, options: TabOptions) {
+    this.id = target.targetId;
+    this.url = target.url;
+    this.session = session;
+    this.#options = options;
+    this.documents = new Documents(this.id, this.interruptions);
+    this.hands = new RealHands(session, this.interruptions, this.activity, options.viewport);
+    this.#followPage();
+    const { viewport } = options;
+    const emulated = [
+      session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
+      viewport &&
+        session.send("Emulation.setDeviceMetricsOverride", { ...viewport, deviceScaleFactor: 1, mobile: false }),
+    ];
+    this.ready = Promise.all([...emulated, this.#prepare(session)]).then(ignore, ignore);
+  }
+
+  frames(): Promise<RemoteFrame[]> {
+    return this.documents.all();
+  }
+
+  /** The tab will not answer again, for this reason. */
+  end(reason: string | undefined): void {
+    this.interruptions.fatal = reason;
+    this.interruptions.changed();
+    this.activity.forget(true);
+  }
+
+  #followPage(): void {
+    const { session, interruptions } = this;
+    const { emit } = this.#options;
+    session.on("Page.javascriptDialogOpening", (dialog) => {
+      interruptions.dialog = dialog;
+      interruptions.changed();
+      this.activity.forget(true);
+      emit({ kind: "dialog", text: describeDialog(dialog) });
+    });
+    session.on("Page.javascriptDialogClosed", () => {
+      interruptions.dialog = undefined;
+    });
+    session.on("Page.frameNavigated", ({ frame }) => {
+      if (frame.parentId) return;
+      this.url = frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? "");
+      interruptions.fatal = undefined;
+      emit({
+        kind: "navigation",
+        text: `${frame.unreachableUrl ? "could not load" : "loaded"} ${show(this.url, 200)}`,
+      });
+    });
+    session.on("Page.navigatedWithinDocument", ({ frameId, url }) => {
+      if (frameId === this.id) this.url = url;
+    });
+    session.on("Network.responseReceived", ({ type, frameId, response }) => {
+      if (type === "Document" && frameId === this.id) this.status = response.status;
+    });
+    session.on("Page.windowOpen", () => this.opened++);
+    session.on("Inspector.targetCrashed", () => {
+      this.end("the tab has crashed; reload it, or navigate");
+      emit({ kind: "error", text: "the tab crashed" });
+    });
+  }
+
+  /** Sets a session up before its target runs any script: the tab's own, or that of a frame in another process. */
+  async #prepare(session: Session): Promise<void> {
+    const { shared, secretFields, refusal } = this.#options;
+    this.documents.follow(session);
+    followLoading(session, this.id, this.activity, this.interruptions);
+    const children = new Map<string, Session>();
+    session.on("Target.attachedToTarget", ({ sessionId, targetInfo }) => {
+      const child = session.attached(sessionId);
+      children.set(sessionId, child);
+      this.documents.noteParent(targetInfo.targetId, targetInfo.parentFrameId);
+      (targetInfo.type === "iframe" ? this.#prepare(child) : child.send("Runtime.runIfWaitingForDebugger")).catch(
+        ignore,
+      );
+    });
+    session.on("Target.detachedFromTarget", ({ sessionId }) => {
+      this.documents.drop((frame) => frame.session === children.get(sessionId));
+      children.delete(sessionId);
+    });
+    const noteFrames = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): void => {
+      this.documents.noteParent(frame.id, frame.parentId);
+      childFrames.forEach(noteFrames);
+    };
+    const source = `if(!globalThis.clx){const clxOptions=${JSON.stringify({ shared, secretFields })};${frameScript}}`;
+    await Promise.all([
+      session.send("Page.enable"),
+      session.send("Page.setLifecycleEventsEnabled", { enabled: true }),
+      session.send("Page.getFrameTree").then(({ frameTree }) => noteFrames(frameTree)),
+      session.send("Runtime.enable"),
+      session.send("Runtime.addBinding", { name: REPORT_BINDING, executionContextName: WORLD }),
+      session.send("Page.addScriptToEvaluateOnNewDocument", { source, worldName: WORLD, runImmediately: true }),
+      session.send("Network.enable", { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 }),
+      refusal && session === this.session && this.#screenNavigations(refusal),
+      session.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true }),
+      session.send("Runtime.runIfWaitingForDebugger"),
+    ]);
+  }
+
+  /** Links and redirects obey the policy as `navigate` does. A refused one leaves the tab where it was. */
+  #screenNavigations(refusal: (url: URL) => string | undefined): Promise<void> {
+    const { session } = this;
+    session.on("Fetch.requestPaused", ({ requestId, frameId, request }) => {
+      const url = new URL(request.url);
+      const reason = frameId === this.id || url.protocol === "file:" ? refusal(url) : undefined;
+      if (reason) {
+        this.refused = reason;
+        this.#options.emit({ kind: "error", text: `a navigation was refused: ${reason}` });
+      }
+      (reason
+        ? session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" })
+        : session.send("Fetch.continueRequest", { requestId })
+      ).catch(ignore);
+    });
+    return session.send("Fetch.enable", { patterns: [{ resourceType: "Document" }] });
+  }
+}

@@ -1,0 +1,62 @@
+import { NEARBY_LEVELS } from "./names.ts";
+import { childrenOf, FIELDS, is, parentOf } from "./nodes.ts";
+
+const NAMING = ["aria-label", "title", "alt", "placeholder", "aria-placeholder"];
+const INPUT_NAMING = ["value", "name", "type"];
+const NAMED = `${NAMING.map((name) => `[${name}]`)},[aria-labelledby],input,select,textarea`;
+const UNLABELLED = `${FIELDS},[role=checkbox],[role=switch],[role=radio],[role=combobox],[role=slider],[role=textbox]`;
+
+/** The nodes that could give an element a name or text with this word in it. No style is read and no name computed. */
+function seedsOf(roots: (Document | ShadowRoot)[], word: string): Node[] {
+  const seeds: Node[] = [];
+  const holds = (text: string | null): boolean => !!text && text.toLowerCase().normalize().includes(word);
+  for (const root of roots) {
+    const walker = (root.ownerDocument ?? root).createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+      const text = (node as Text).data;
+      // The word may go on in the next node, as in <b>S</b>ave.
+      const tail =
+        word.includes(text.slice(-1).toLowerCase()) && /\S*$/.exec(text.slice(-word.length))?.[0].toLowerCase();
+      if (holds(text) || (tail && word.startsWith(tail))) seeds.push(node);
+    }
+    for (const element of root.querySelectorAll(NAMED)) {
+      const names = element.matches("input,select,textarea") ? [...NAMING, ...INPUT_NAMING] : NAMING;
+      if (element.hasAttribute("aria-labelledby") || names.some((name) => holds(element.getAttribute(name))))
+        seeds.push(element);
+    }
+  }
+  return seeds;
+}
+
+/** `Tree.candidates` for the DOM: the seeds, the fields that they may name, and all that is around these. */
+export function candidatesOf(top: Node, roots: (Document | ShadowRoot)[], words: string): Node[] {
+  const marked = new Set<Node>();
+  const searched = new Set<Node>();
+  const mark = (node: Node | null | undefined): void => {
+    for (let at = node; at && !marked.has(at); at = parentOf(at)) marked.add(at);
+  };
+  const longest = words.split(" ").reduce((best, word) => (word.length > best.length ? word : best));
+  for (const seed of seedsOf(roots, longest)) {
+    mark(seed);
+    let beside = seed;
+    for (let level = 0, around = parentOf(seed); around; level++, beside = around, around = parentOf(around)) {
+      if (is(around, "label") && around.control) {
+        mark(around.control);
+        break;
+      }
+      if (level > NEARBY_LEVELS) continue;
+      const { previousElementSibling: before, nextElementSibling: after } = beside as Element;
+      for (const field of [before, after, is(after, "br") ? after.nextElementSibling : null])
+        if (field?.matches(UNLABELLED)) mark(field);
+      if (!searched.has(around) && around.childElementCount < 20) mark(around.querySelector(UNLABELLED));
+      searched.add(around);
+    }
+  }
+  const nodes: Node[] = [];
+  const visit = (node: Node): void => {
+    for (const child of childrenOf(node)) if (marked.has(child)) visit(child);
+    nodes.push(node);
+  };
+  if (marked.has(top)) visit(top);
+  return nodes;
+}

@@ -1,0 +1,74 @@
+import { FILLABLE } from "../elements/roles.ts";
+import { squeeze, textOf } from "../elements/text.ts";
+import type { Facts, Tree } from "../elements/tree.ts";
+import { isToggle } from "../elements/values.ts";
+import { dangersOf, dangersOfForm } from "./danger.ts";
+import { activeElement, closest, formOf, is } from "./nodes.ts";
+
+const MAX_OPTIONS = 300;
+const PLAIN_TYPES = /^(text|search|url|tel|email|checkbox|radio|range|button|submit|reset|image)$/;
+
+/** A "show password" switch turns the field into plain text, but what is in it is still a password. */
+const oncePasswords = new WeakSet<Element>();
+
+/** `named` is the host's selector for further fields that hold secrets. */
+export function isSecret(element: Element, named: string | undefined): boolean {
+  if (is(element, "input") && (element.type === "password" || /-password/.test(element.autocomplete)))
+    oncePasswords.add(element);
+  return (
+    oncePasswords.has(element) || element.hasAttribute("data-action-secret") || (!!named && element.matches(named))
+  );
+}
+
+export function optionLabel(option: HTMLOptionElement): string {
+  return squeeze(option.label);
+}
+
+/** A control's value, unmasked. */
+export function controlValue(tree: Tree<Node>, element: HTMLElement, role: string): string | undefined {
+  if (is(element, "select")) return [...element.selectedOptions].map(optionLabel).join(", ");
+  if (is(element, "input") && element.type === "file")
+    return [...(element.files ?? [])].map((file) => file.name).join(", ");
+  if (isToggle(role) || role === "btn") return undefined;
+  if (is(element, "input") || is(element, "textarea") || is(element, "progress") || is(element, "meter"))
+    return `${element.value}`;
+  const given = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
+  return given ?? (role === "field" || role === "combobox" ? textOf(tree, element) : undefined);
+}
+
+export function factsOf(tree: Tree<Node>, element: HTMLElement, secretFields: string | undefined): Facts {
+  const role = tree.role(element);
+  const aria = (name: string): boolean | undefined => {
+    const value = element.getAttribute(`aria-${name}`);
+    return value === null ? undefined : value !== "false" && value !== "";
+  };
+  const input = element as HTMLInputElement;
+  const secret = FILLABLE.has(role) && isSecret(element, secretFields);
+  const value = controlValue(tree, element, role);
+  const native = is(element, "input") && /^(checkbox|radio)$/.test(element.type);
+  const mixed = native ? input.indeterminate : element.getAttribute("aria-checked") === "mixed";
+  const flags: Facts = {
+    selected: aria("selected") || aria("current"),
+    disabled: element.matches(":disabled") || !!closest(element, "[aria-disabled=true]"),
+    readonly: (input.readOnly && !native) || aria("readonly"),
+    required: input.required || aria("required"),
+    invalid: aria("invalid"),
+    focused: FILLABLE.has(role) && activeElement(element.ownerDocument) === element,
+    secret,
+    danger: dangersOf(element).length > 0,
+    dangerousForm: dangersOfForm(formOf(element)).length > 0,
+  };
+  return {
+    ...Object.fromEntries(Object.entries(flags).filter(([, set]) => set)),
+    value: secret && value ? "•••" : value,
+    checked: mixed
+      ? "mixed"
+      : native
+        ? input.checked
+        : (aria("checked") ?? aria("pressed") ?? (isToggle(role) ? false : undefined)),
+    expanded: is(element, "summary") ? (element.parentElement as HTMLDetailsElement).open : aria("expanded"),
+    type: is(element, "input") && !PLAIN_TYPES.test(element.type) ? element.type : undefined,
+    ...(is(element, "select") &&
+      !secret && { code: element.value, options: [...element.options].slice(0, MAX_OPTIONS).map(optionLabel) }),
+  };
+}

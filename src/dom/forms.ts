@@ -1,0 +1,29 @@
+import { describeNode } from "../elements/readiness.ts";
+import type { Tree } from "../elements/tree.ts";
+import { show } from "../language/strings.ts";
+import { formOf, isSubmitButton } from "./nodes.ts";
+
+/** A form's controls. One of them may be named "elements", and hide the form's own property. */
+export function controlsOf(form: HTMLFormElement): HTMLInputElement[] {
+  return [...(Reflect.get(Object.getPrototypeOf(form), "elements", form) as Iterable<HTMLInputElement>)];
+}
+
+export function requestSubmit(form: HTMLFormElement, button?: HTMLElement): void {
+  HTMLFormElement.prototype.requestSubmit.call(form, button);
+}
+
+/** Submits the form around an element, as its submit button would. Throws if the form would not go. */
+export function submitForm(tree: Tree<Node>, element: HTMLElement): void {
+  const form = formOf(element);
+  if (!form) throw new Error(`${describeNode(tree, element)} is in no form; click the button, or use k ret`);
+  const controls = controlsOf(form);
+  const button = (isSubmitButton(element) ? element : controls.find(isSubmitButton)) as HTMLButtonElement | undefined;
+  if (button?.matches(":disabled")) throw new Error(`the form's ${describeNode(tree, button)} is disabled`);
+  const checked = !form.noValidate && !button?.formNoValidate;
+  const invalid = checked && controls.find((control) => control.willValidate && !control.validity.valid);
+  if (invalid)
+    throw new Error(
+      `the form was not sent: ${describeNode(tree, invalid)} is not valid: ${show(invalid.validationMessage)}`,
+    );
+  requestSubmit(form, button);
+}

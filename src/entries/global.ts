@@ -1,0 +1,3 @@
+import * as page from "./page.ts";
+
+Object.assign(window, page);
