@@ -1,7 +1,7 @@
 import { type Box, overlap, pointIn } from "./geometry.ts";
 import type { Described, Line, Listing, ListQuery } from "./queries.ts";
 import { CONTROLS, NOTICES } from "./roles.ts";
-import { cellsOf, fold, squeeze } from "./text.ts";
+import { bareLabel, cellsOf, fold, squeeze } from "./text.ts";
 import { lineage, type Tree } from "./tree.ts";
 
 const CHARS_PER_TOKEN = 3;
@@ -61,14 +61,8 @@ export function listTree<N extends object>(
     else {
       // A label says nothing that its control's name does not.
       const last = lines.at(-1);
-      if (line.role === "txt" && last?.key && last.name === line.name) return;
-      if (
-        line.key &&
-        last?.role === "txt" &&
-        !last.key &&
-        last.name.replace(/\s*[:*]+$/, "") === line.name.replace(/\s*[:*]+$/, "")
-      )
-        lines.pop();
+      if (line.role === "txt" && last?.key && bareLabel(last.name) === bareLabel(line.name)) return;
+      if (line.key && last?.role === "txt" && !last.key && bareLabel(last.name) === bareLabel(line.name)) lines.pop();
       const space = Math.max(room, MAX_ROW_CHARS);
       room -= line.name.length + (line.facts?.value?.slice(0, 80).length ?? 0) + LINE_CHARS;
       lines.push(line.name.length > space ? { ...line, name: `${line.name.slice(0, space)}…` } : line);
@@ -158,7 +152,9 @@ export function listTree<N extends object>(
     } else if (role === "txt") {
       if (shown && !outer.told) text = tree.name(node);
     } else if (shown && role === "row" && room > 0) {
-      const name = cellsOf(tree, node).join(" | ");
+      const name = cellsOf(tree, node)
+        .join(" | ")
+        .replace(/( \| )+$/, "");
       const fits = name.length < MAX_ROW_CHARS && !outer.told;
       if (fits && /[^ |]/.test(name)) add({ ...(id && describer.describe(node)), role, name }, notice);
       visitChildren(node, { ...place, told: fits || outer.told });

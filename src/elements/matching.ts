@@ -1,7 +1,7 @@
 import { ROLES } from "../language/targets.ts";
 import type { Need, Pin, Selector } from "./queries.ts";
 import { CONTROLS, canonicalRole, FILLABLE, GROUPS, NOTICES, roleFits } from "./roles.ts";
-import { cellsOf, fold, groupOf, hasPart, textOf } from "./text.ts";
+import { bareLabel, cellsOf, fold, groupOf, hasPart, textOf } from "./text.ts";
 import { everyNode, lineage, type Tree } from "./tree.ts";
 
 /** The ways in which a target can match, strongest first. */
@@ -73,7 +73,11 @@ function byName<N extends object>(
     const fits = role ? roleFits(role, own) : own && own !== "txt" && (!acts || CONTROLS.has(own) || own === "img");
     return fits && role !== "txt" && takesAction(search, node);
   });
-  const byOwnName = named.filter((node) => passes(fold(tree.name(node))));
+  const names = named.map((node) => fold(tree.name(node)));
+  const exact = named.filter((_node, index) => passes(names[index] as string));
+  const byOwnName = exact.length
+    ? exact
+    : named.filter((_node, index) => bareLabel(names[index] as string) === bareLabel(words));
   // A part of a name is no stronger a match than a part of a text.
   if (byOwnName.length && (whole || role)) return [innermost(tree, byOwnName)];
   if (role && role !== "txt") {
@@ -131,7 +135,7 @@ function* tiers<N extends object>(
   if (name === undefined && !role) return yield { tier: TIER.pin, nodes: [tree.root()] };
 
   const words = fold(name ?? "");
-  const nodes = [...tree.candidates(words)].filter(within);
+  const nodes = [...tree.candidates(bareLabel(words))].filter(within);
   const ofRole = (wanted: string, among: N[]): N[] =>
     among.filter((node) => roleFits(wanted, tree.role(node)) && takesAction(search, node));
   if (!words)

@@ -13,6 +13,11 @@ export function fold(text: string): string {
   return squeeze(text).toLowerCase().normalize();
 }
 
+/** A label without the colon or the star that often ends it. */
+export function bareLabel(text: string): string {
+  return text.replace(/(?<=[^\s:*])[\s:*]{1,6}$/, "");
+}
+
 /** Whether folded `part` is in folded `text` from the start of a word. Scripts without spaces match anywhere. */
 export function hasPart(text: string, part: string): boolean {
   const spaced = /[\p{sc=Latn}\p{sc=Cyrl}\p{sc=Grek}\p{N}]/u;
