@@ -71,6 +71,7 @@ export class Bus {
   readonly #queue: Queue = {};
   #tail: Promise<unknown> = Promise.resolve();
   #closed: Promise<void> | undefined;
+  #stops = new AbortController();
 
   constructor(options: BusOptions) {
     const { surface, clock = systemClock, durable = false } = options;
@@ -104,6 +105,11 @@ export class Bus {
   /** What is still going on between turns: the channels that have work, and the inputs that are held down. */
   get active(): { channels: string[]; held: string[] } {
     return { channels: this.#channels.busy, held: this.#world.held.ids };
+  }
+
+  /** Aborts at the next `stop`, for a producer that would otherwise go on to another run. */
+  get stopSignal(): AbortSignal {
+    return this.#stops.signal;
   }
 
   /** Runs one command and gives its value. Rejects with a `ScriptError` if it is not valid, or a `CommandError`. */
@@ -199,6 +205,8 @@ export class Bus {
   /** Ends every run and channel at once. Resolves when all that was held has been let go. */
   async stop(): Promise<void> {
     for (const run of this.#runs) run.stop();
+    this.#stops.abort();
+    this.#stops = new AbortController();
     this.#queue.tap?.cut();
     await Promise.all([this.#channels.stop(), this.#world.held.release()]);
   }
