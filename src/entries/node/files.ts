@@ -15,11 +15,20 @@ export async function readText(path: string): Promise<string> {
   const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
     throw new SetupError(`cannot read ${path}: ${REASONS[error.code ?? ""] ?? error.message}`);
   });
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new SetupError(`${path} is not UTF-8 text; save it as UTF-8`);
-  }
+  return textDecoder(path)(bytes);
+}
+
+/** Decodes the bytes of `name`, whole or piece by piece. Throws a `SetupError` if they are not UTF-8 text. */
+export function textDecoder(name: string): (bytes?: Uint8Array, options?: { stream: boolean }) => string {
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  return (bytes, options): string => {
+    try {
+      const text = decoder.decode(bytes, options);
+      // UTF-16 with no byte order mark is valid UTF-8, with a NUL beside each letter.
+      if (!text.includes("\0")) return text;
+    } catch {}
+    throw new SetupError(`${name} is not UTF-8 text; save it as UTF-8`);
+  };
 }
 
 /** A path with its links followed, as far as it exists. */
