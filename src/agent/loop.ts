@@ -1,0 +1,264 @@
+import type { Bus } from "../runtime/bus.ts";
+import { type Clock, onAbort, systemClock, unlessAborted } from "../runtime/clock.ts";
+import { messageOf, SetupError } from "../runtime/errors.ts";
+import type { BusEvent } from "../runtime/events.ts";
+import { type AgentMessage, Conversation } from "./conversation.ts";
+import { Feedback, oneLine } from "./feedback.ts";
+import { ModelError } from "./model.ts";
+import type { AgentEvent, AgentResult, LoopOptions, Status, Usage } from "./options.ts";
+import { systemPrompt } from "./prompt.ts";
+import { Reply } from "./reply.ts";
+import { estimateTokens, messageTokens } from "./tokens.ts";
+import { countUsage, shortfall } from "./usage.ts";
+import { judge, type Turn } from "./verdict.ts";
+
+type Outcome = { status: Status; answer: unknown; stopped?: true };
+
+export const DEFAULT_MAX_TURNS: number = 30;
+export const DEFAULT_CONTEXT_TOKENS: number = 32_000;
+const REPLY_TOKENS = 4000;
+const LEAST_ROOM = 300;
+const RESULT_TOKENS = 6000;
+/** With less room than this, listings are made shorter than they are by default. */
+const AMPLE_ROOM = 4500;
+/** After this many replies in a row with no statement that could run, more turns would only cost more. */
+const MAX_FRUITLESS = 4;
+
+class Loop {
+  readonly usage: Usage = { turns: 0, inputTokens: 0, outputTokens: 0, cachedTokens: 0, estimated: false, ms: 0 };
+  readonly conversation: Conversation;
+  readonly #options: LoopOptions<unknown>;
+  readonly #bus: Bus;
+  readonly #signal: AbortSignal;
+  readonly #system: string;
+  readonly #room: number;
+  readonly #activeBefore: Bus["active"];
+  #feedback: Feedback;
+  /** The last reply that acted went wrong, and none has put that right. */
+  #unresolved = false;
+  #fruitless = 0;
+  #toldOfChannels = false;
+  #warned = false;
+
+  constructor(options: LoopOptions<unknown>, signal: AbortSignal) {
+    const { bus, raw, system, contextTokens = DEFAULT_CONTEXT_TOKENS, responseTokens } = options;
+    this.#options = options;
+    this.#bus = bus;
+    this.#signal = signal;
+    this.#system = system ?? systemPrompt(bus.offer(), { raw });
+    const reserved = responseTokens ?? Math.min(REPLY_TOKENS, Math.floor(contextTokens / 4));
+    this.#room = contextTokens - reserved - estimateTokens(this.#system);
+    if (!(this.#room >= LEAST_ROOM))
+      throw new SetupError(
+        `a context of ${contextTokens} tokens leaves no room beside the prompt and the reply; raise it`,
+      );
+    this.conversation = new Conversation(options.messages ?? [], this.#room);
+    this.#activeBefore = bus.active;
+    this.#feedback = this.#newFeedback();
+  }
+
+  /** The channels and held inputs that the model has started and not ended. */
+  get active(): Bus["active"] {
+    const { channels, held } = this.#bus.active;
+    return {
+      channels: channels.filter((name) => !this.#activeBefore.channels.includes(name)),
+      held: held.filter((id) => !this.#activeBefore.held.includes(id)),
+    };
+  }
+
+  take(event: BusEvent): void {
+    this.#feedback.take(event);
+    this.#emit(event);
+  }
+
+  async run(): Promise<Outcome> {
+    const { task, schema, maxTurns = DEFAULT_MAX_TURNS } = this.#options;
+    const content = this.#bus.mask([task, schema?.instruction].filter(Boolean).join("\n"));
+    await this.#observe(true);
+    this.conversation.add({ role: "user", content, screen: this.#feedback.screen.text }, true);
+    this.#feedback = this.#newFeedback();
+    while (this.usage.turns < maxTurns) {
+      const outcome = await this.#conclude(await this.#takeTurn());
+      if (outcome) return outcome;
+    }
+    return {
+      status: "out_of_turns",
+      answer: `the task was not finished in ${maxTurns} turn${maxTurns === 1 ? "" : "s"}`,
+    };
+  }
+
+  /** Keeps what the last reply did, for a run that goes on from these messages. */
+  keepResults(remarks: string[] = []): void {
+    const content = [...this.#feedback.lines, ...remarks].join("\n");
+    if (content) this.conversation.add({ role: "user", content, feedback: true });
+  }
+
+  #emit(event: AgentEvent): void {
+    this.#options.onEvent?.(event);
+  }
+
+  #newFeedback(): Feedback {
+    return new Feedback(Math.min(RESULT_TOKENS, Math.floor(this.#room / 3)));
+  }
+
+  async #takeTurn(): Promise<Turn> {
+    const { model, raw = false, responseTokens, clock = systemClock } = this.#options;
+    const { startsInReasoning = model.startsInReasoning ?? false } = this.#options;
+    const signal = this.#signal;
+    const request = { system: this.#system, ...this.conversation.toSend(), maxTokens: responseTokens, signal };
+    const promptTokens = request.messages.reduce(
+      (sum, each) => sum + messageTokens(each),
+      estimateTokens(this.#system),
+    );
+    signal.throwIfAborted();
+    this.#emit({ type: "turn", turn: ++this.usage.turns, promptTokens });
+    const reply = new Reply(model, request, { raw, startsInReasoning, clock, emit: this.#emit.bind(this) });
+    let prose = "";
+    const onEvent = (event: BusEvent): void => {
+      if (event.type === "prose") prose += event.text;
+    };
+    const report = await this.#bus.stream(reply, { raw, startsInReasoning, signal, observeWaits: true, onEvent });
+    if (report.error?.code !== "stopped") await unlessAborted(reply.finish(), signal).catch(() => {});
+    const error = reply.broke?.error;
+    const unanswered = reply.broke && !reply.text && !(error instanceof ModelError && error.kind === "limit");
+    if (!unanswered) countUsage(this.usage, reply, promptTokens);
+    if (reply.said) this.conversation.add({ role: "assistant", content: this.#bus.mask(reply.said) });
+    signal.throwIfAborted();
+    if (report.error?.code === "stopped") throw report.error;
+    if (unanswered) throw error;
+    const warning = !this.#warned && shortfall(request, reply.usage.inputTokens);
+    if (warning) this.#emit({ type: "warning", text: warning });
+    this.#warned ||= !!warning;
+    // The last input's request may still be on its way, and a host may close the surface as soon as it has an answer.
+    if (report.ending) await this.#bus.surface.settle("requests", signal);
+    const verbs = this.#bus.offer().custom.map(({ verb }) => verb);
+    return { reply, report, feedback: this.#feedback, prose, raw, verbs };
+  }
+
+  /** Gives the outcome if the turn ends the task. Otherwise it tells the model how the turn went. */
+  async #conclude(turn: Turn): Promise<Outcome | undefined> {
+    const { ending, results } = turn.report;
+    const { remarks, clean, acted } = judge(turn);
+    const prose = this.#bus.mask(turn.prose.trim());
+    if (ending?.verb === "fail") return { status: "failed", answer: ending.text };
+    if (ending?.verb === "ask") return this.#ask(ending.text, remarks);
+    if (!acted && clean && this.#unresolved) return { status: "failed", answer: prose };
+    if (acted) this.#unresolved = !clean;
+    if (clean && (ending || !acted)) {
+      const checked = await this.#check(ending?.text || prose);
+      if ("value" in checked) return { status: "done", answer: checked.value };
+      remarks.push(checked.problem);
+    } else if (ending) remarks.push("So done did not count.");
+    this.#fruitless = results.some(({ command }) => command && command.type !== "done") ? 0 : this.#fruitless + 1;
+    if (this.#fruitless < MAX_FRUITLESS) return void (await this.#tell(remarks, clean && !remarks.length));
+    const last = oneLine(remarks[0] ?? turn.report.error?.message ?? "The action block was empty.", 400);
+    return { status: "failed", answer: `${MAX_FRUITLESS} replies in a row led nowhere. The last: ${last}` };
+  }
+
+  async #check(answer: string): Promise<{ value: unknown } | { problem: string }> {
+    if (this.active.channels.length && !this.#toldOfChannels) {
+      this.#toldOfChannels = true;
+      return { problem: "Ending now would stop the channels that are still running. If that is right, say so again." };
+    }
+    return this.#options.schema?.check(answer) ?? { value: answer };
+  }
+
+  async #ask(question: string, remarks: string[]): Promise<Outcome | undefined> {
+    const answer = await unlessAborted(this.#options.ask?.(question, this.#signal), this.#signal);
+    if (answer === undefined) {
+      this.keepResults(remarks);
+      return { status: "needs_input", answer: question };
+    }
+    await this.#tell(remarks, false, `The user answers: ${this.#bus.mask(answer)}`);
+    return undefined;
+  }
+
+  async #observe(whole: boolean): Promise<void> {
+    const budget = this.#room < AMPLE_ROOM ? Math.floor(this.#room / 3) : undefined;
+    const seen = await unlessAborted(this.#bus.observe({ whole, budget, signal: this.#signal }), this.#signal).catch(
+      (error) => {
+        this.#signal.throwIfAborted();
+        return { text: `(it cannot be listed: ${oneLine(messageOf(error), 300)})`, whole: false };
+      },
+    );
+    this.#feedback.see(seen);
+  }
+
+  async #tell(remarks: string[], allRan: boolean, userSays?: string): Promise<void> {
+    const feedback = this.#feedback;
+    const compose = (): AgentMessage => {
+      const { channels, held } = this.active;
+      const lines = [
+        allRan && !feedback.failed
+          ? feedback.ran
+            ? "All ran."
+            : ""
+          : feedback.ran > 0 && !userSays && `${feedback.ran} ran.`,
+        ...feedback.lines,
+        ...remarks,
+        channels.length > 0 && `Still running: ${channels.map((name) => `@${name}`).join(" ")}`,
+        held.length > 0 && `Still held: ${held.join(", ")}`,
+        !feedback.screen.text && "Nothing changed on screen.",
+        userSays,
+      ];
+      return {
+        role: "user",
+        content: lines.filter(Boolean).join("\n"),
+        ...(feedback.screen.text && { screen: feedback.screen.text }),
+        ...(feedback.images.length > 0 && {
+          images: feedback.images.map(({ mediaType, data }) => ({ mediaType, data })),
+        }),
+        ...(!userSays && { feedback: true }),
+      };
+    };
+    await this.#observe(feedback.needsWhole);
+    if (!feedback.screen.whole && this.conversation.wouldOverflow(compose())) await this.#observe(true);
+    const message = compose();
+    this.#feedback = this.#newFeedback();
+    this.conversation.add(message, feedback.screen.whole);
+    this.#emit({ type: "feedback", text: [message.content, message.screen].filter(Boolean).join("\n\n") });
+  }
+}
+
+/**
+ * Lets a model work on a task, turn by turn, running each statement as it is written. It rejects only if the model
+ * cannot be reached or the options are bad; the error's `result` then holds the messages and usage so far.
+ */
+export async function runLoop<Answer = string>(options: LoopOptions<Answer>): Promise<AgentResult<Answer>> {
+  const { bus } = options;
+  const clock: Clock = options.clock ?? systemClock;
+  const began = clock.now();
+  const stop = new AbortController();
+  const loop = new Loop(options, stop.signal);
+  const unlink = [
+    ...[options.signal, bus.stopSignal].map((signal) => onAbort(signal, () => stop.abort(new Error("stopped")))),
+    bus.on((event) => {
+      loop.take(event);
+      if (event.type === "surface" && event.kind === "closed") stop.abort(new Error(event.text));
+    }),
+  ];
+  const resultOf = (outcome: Outcome): AgentResult<Answer> =>
+    ({
+      ...outcome,
+      messages: loop.conversation.messages,
+      usage: { ...loop.usage, ms: clock.now() - began },
+    }) as AgentResult<Answer>;
+  try {
+    return resultOf(await loop.run());
+  } catch (error) {
+    const stopped = stop.signal.aborted || (error as { code?: string } | undefined)?.code === "stopped";
+    const answer = messageOf(stop.signal.aborted ? stop.signal.reason : error);
+    if (!stopped)
+      throw Object.assign(error instanceof Error ? error : new ModelError(answer), {
+        result: resultOf({ status: "failed", answer }),
+      });
+    loop.keepResults(["The run was stopped here. The rest of the reply did not run."]);
+    return resultOf({ status: "failed", answer, stopped });
+  } finally {
+    for (const stopListening of unlink) stopListening();
+    // This also closes a request that is still open.
+    stop.abort();
+    const { channels, held } = loop.active;
+    if (channels.length || held.length) await bus.stop();
+  }
+}

@@ -1,0 +1,81 @@
+import type { LanguageModel } from "ai";
+import type { StreamModel } from "../agent/model.ts";
+import { nearest } from "../language/nearest.ts";
+import { show } from "../language/strings.ts";
+import { SetupError } from "../runtime/errors.ts";
+import { toStreamModel } from "./ai-sdk.ts";
+
+export interface ModelOptions {
+  /** Where the provider's API is. `compatible` needs one. */
+  baseURL?: string;
+  /** By default, from the provider's usual environment variable. */
+  apiKey?: string;
+}
+
+interface Provider {
+  /** The variables that may hold its key. */
+  keys: string[];
+  needsKey?: boolean;
+  /** Where it listens by default, if it runs on the user's machine. */
+  local?: string;
+  load(name: string, options: ModelOptions): Promise<LanguageModel>;
+}
+
+async function compatible(name: string, { baseURL, apiKey }: ModelOptions): Promise<LanguageModel> {
+  if (!baseURL)
+    throw new SetupError("a compatible model needs its server: add --base-url, such as http://localhost:8080/v1");
+  const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
+  return createOpenAICompatible({ name: "compatible", baseURL, apiKey, includeUsage: true })(name);
+}
+
+const PROVIDERS: Record<string, Provider> = {
+  openai: {
+    keys: ["OPENAI_API_KEY"],
+    needsKey: true,
+    load: async (name, options) => (await import("@ai-sdk/openai")).createOpenAI(options)(name),
+  },
+  anthropic: {
+    keys: ["ANTHROPIC_API_KEY"],
+    needsKey: true,
+    load: async (name, options) => (await import("@ai-sdk/anthropic")).createAnthropic(options)(name),
+  },
+  google: {
+    keys: ["GOOGLE_GENERATIVE_AI_API_KEY", "GEMINI_API_KEY", "GOOGLE_API_KEY"],
+    needsKey: true,
+    load: async (name, options) => (await import("@ai-sdk/google")).createGoogleGenerativeAI(options)(name),
+  },
+  ollama: { keys: ["OLLAMA_API_KEY"], local: "http://127.0.0.1:11434", load: compatible },
+  lmstudio: { keys: ["LM_API_TOKEN"], local: "http://127.0.0.1:1234", load: compatible },
+  // Not OPENAI_API_KEY, which would then go to whatever server was named.
+  compatible: { keys: ["OPENAI_COMPATIBLE_API_KEY"], load: compatible },
+};
+
+export const PROVIDER_NAMES: string[] = Object.keys(PROVIDERS);
+
+function baseOf(given: string | undefined, { local }: Provider): string | undefined {
+  const text = given ?? local;
+  if (text === undefined) return undefined;
+  if (!/^https?:\/\//i.test(text) || !URL.canParse(text))
+    throw new SetupError(`the base URL ${show(text)} is not an http(s) URL. Write one as http://localhost:8080/v1`);
+  const url = new URL(text);
+  url.pathname = local && url.pathname === "/" ? "/v1" : url.pathname.replace(/\/chat\/completions\/?$/, "");
+  return url.href;
+}
+
+/** The model that `PROVIDER:NAME` names. It loads only that provider, and sends nothing yet. */
+export async function createModel(spec: string, options: ModelOptions = {}): Promise<StreamModel> {
+  const [, prefix = "", name = ""] = /^([^:]*):?(.*)$/s.exec(spec.trim()) ?? [];
+  const provider = Object.hasOwn(PROVIDERS, prefix) ? PROVIDERS[prefix] : undefined;
+  if (!provider || !name) {
+    const [meant] = name ? nearest(prefix, PROVIDER_NAMES) : [];
+    const fix = meant ? `Did you mean ${meant}:${name}?` : `The providers are ${PROVIDER_NAMES.join(", ")}`;
+    throw new SetupError(`the model ${show(spec)} is not PROVIDER:NAME. ${fix}`);
+  }
+  const apiKey = options.apiKey ?? provider.keys.map((key) => globalThis.process?.env[key]?.trim()).find(Boolean);
+  if (provider.needsKey && !apiKey) throw new SetupError(`${prefix} needs an API key: set ${provider.keys[0]}`);
+  const [model] = await Promise.all([
+    provider.load(name, { baseURL: baseOf(options.baseURL, provider), apiKey }),
+    import("ai"),
+  ]);
+  return toStreamModel(model);
+}
