@@ -1,0 +1,125 @@
+import type { Command } from "commander";
+import { DEFAULT_CONTEXT_TOKENS, DEFAULT_MAX_TURNS, runLoop } from "../../agent/loop.ts";
+import type { AgentEvent, AgentResult, AnswerCheck } from "../../agent/options.ts";
+import { readText } from "../../entries/node/files.ts";
+import { answerCheck } from "../../models/answer-schema.ts";
+import { createModel, PROVIDER_NAMES } from "../../models/providers.ts";
+import type { Bus } from "../../runtime/bus.ts";
+import { messageOf, SetupError } from "../../runtime/errors.ts";
+import { EXIT } from "../exit.ts";
+import { count, variables } from "../flags.ts";
+import { print, tell } from "../output.ts";
+import { Reporter } from "../reporter.ts";
+import { addSurfaceFlags, openSurface, type SurfaceFlags } from "../surface-flags.ts";
+import { personAtTerminal } from "../terminal.ts";
+import { withBus } from "../with-bus.ts";
+
+interface Flags extends SurfaceFlags {
+  model: string;
+  baseUrl?: string;
+  maxTurns: number;
+  schema?: string;
+  raw?: boolean;
+  context: number;
+  maxTokens?: number;
+  startsInReasoning?: boolean;
+  json?: boolean;
+  verbose?: boolean;
+  var?: Record<string, string>;
+}
+
+const EXAMPLES = `
+Only the answer goes to stdout. Keys come from OPENAI_API_KEY, ANTHROPIC_API_KEY,
+GOOGLE_GENERATIVE_AI_API_KEY or, for a compatible server, OPENAI_COMPATIBLE_API_KEY.
+
+Examples:
+  clx agent "Add Ada to the team" --url http://localhost:3000 --model anthropic:claude-sonnet-4-5
+  clx agent "List the open orders" --url http://localhost:3000 --model ollama:qwen3:8b --schema orders.json
+  clx agent "Sign in as ada" --url http://localhost:3000 --secret PASSWORD \\
+    --model compatible:local --base-url http://localhost:8080/v1`;
+
+async function readSchema(path: string): Promise<AnswerCheck<unknown>> {
+  const text = await readText(path);
+  try {
+    return await answerCheck(JSON.parse(text));
+  } catch (error) {
+    throw new SetupError(
+      `${path}${error instanceof SyntaxError ? " is not JSON" : ""}: ${messageOf(error).replace(/\s+/g, " ")}`,
+    );
+  }
+}
+
+/** Shows the run as it goes. Prose is kept to whole lines, so that a secret cannot slip through in two halves. */
+function progress(bus: Bus, flags: Flags): (event: AgentEvent) => void {
+  const reporter = new Reporter({ ...flags, results: tell });
+  let prose = "";
+  let turn = 0;
+  return (event): void => {
+    if (event.type === "prose") prose += event.text;
+    // A turn is announced once the model has answered, so that a failure to reach it is the only line.
+    if (event.type === "text" && turn) tell(`— turn ${turn}`);
+    if (event.type === "text") turn = 0;
+    if (event.type === "prose" || event.type === "text" || event.type === "reasoning") return;
+    // What is left when the run ends is the answer, which is printed as that.
+    if (prose.trim()) tell(bus.mask(prose.trim()));
+    prose = "";
+    if (event.type === "turn") turn = event.turn;
+    else if (event.type === "retry") tell(`${event.reason}; trying again in ${Math.ceil(event.inMs / 100) / 10} s`);
+    else if (event.type === "warning") tell(`warning: ${event.text}`);
+    else if (event.type !== "feedback") reporter.take(event);
+    else if (flags.verbose) tell(event.text.replace(/^/gm, "  | "));
+  };
+}
+
+function summary({ status, usage }: AgentResult<unknown>): string {
+  const { turns, inputTokens, outputTokens, cachedTokens, estimated, ms } = usage;
+  const cached = cachedTokens ? ` (${cachedTokens} cached)` : "";
+  const tokens = `${estimated ? "about " : ""}${inputTokens} tokens in${cached}, ${outputTokens} out`;
+  return `${status}: ${turns} turn${turns === 1 ? "" : "s"}, ${tokens}, ${(ms / 1000).toFixed(1)} s`;
+}
+
+async function agent(task: string, flags: Flags): Promise<void> {
+  if (!task.trim()) throw new SetupError("the task is empty. Say what the model should do");
+  // The SDK would print its notices on stdout, among the results.
+  globalThis.AI_SDK_LOG_WARNINGS = false;
+  const schema = flags.schema === undefined ? undefined : await readSchema(flags.schema);
+  const model = await createModel(flags.model, { baseURL: flags.baseUrl });
+  const person = personAtTerminal();
+  const open = (): Promise<Bus> => openSurface(flags, { vars: flags.var, confirm: person?.confirm });
+  await withBus(open, async (bus, signal) => {
+    const { maxTurns, raw, startsInReasoning, context: contextTokens, maxTokens: responseTokens } = flags;
+    const settings = { maxTurns, raw, startsInReasoning, contextTokens, responseTokens };
+    const onEvent = progress(bus, flags);
+    const result = await runLoop({ ...settings, bus, model, task, schema, signal, onEvent, ask: person?.ask }).catch(
+      (error) => {
+        if (error.result?.usage.turns > 1) tell(summary(error.result));
+        throw error;
+      },
+    );
+    const { status, answer, usage, stopped } = result;
+    if (flags.json) print(JSON.stringify({ status, answer, usage: { ...usage, ms: Math.round(usage.ms) } }));
+    else if (status === "done") print(schema ? JSON.stringify(answer) : `${answer}`);
+    else if (!signal.aborted) (schema || stopped || status === "out_of_turns" ? tell : print)(`${answer}`);
+    tell(summary(result));
+    return status === "done" ? EXIT.ok : EXIT.failed;
+  });
+}
+
+export function define(command: Command): void {
+  command
+    .description("Have a model do a task. Each statement runs as soon as the model has written it.")
+    .argument("<task>", "what to do, in quotes")
+    .requiredOption("--model <PROVIDER:NAME>", `the provider is one of ${PROVIDER_NAMES.join(", ")}`)
+    .option("--base-url <url>", "where the provider's API is; compatible needs it")
+    .option("--max-turns <n>", "give up after this many replies", count, DEFAULT_MAX_TURNS)
+    .option("--schema <file>", "a JSON Schema that the answer must fit")
+    .option("--raw", "take every line of a reply as a statement, with no action block")
+    .option("--context <tokens>", "the most tokens in a request and its reply", count, DEFAULT_CONTEXT_TOKENS)
+    .option("--max-tokens <tokens>", "the most tokens in a reply (default: the provider's limit)", count)
+    .option("--starts-in-reasoning", "run nothing before </think> (default: for models known to need it)")
+    .option("--no-starts-in-reasoning", "never wait for </think>")
+    .option("--var <NAME=VALUE>", "set $NAME, for the task to mention", variables)
+    .option("--json", "a JSON line for each statement, then one with the status, answer and usage")
+    .option("--verbose", "also show what the model is told after each turn");
+  addSurfaceFlags(command).addHelpText("after", EXAMPLES).action(agent);
+}

@@ -1,0 +1,56 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { Command, CommanderError } from "commander";
+import { EXIT, exitCodeOf } from "./exit.ts";
+import { printError } from "./output.ts";
+
+/** A subcommand's file gives it its flags and its action. The action sets `process.exitCode`, or throws. */
+interface Subcommand {
+  summary: string;
+  load(): Promise<{ define(command: Command): void }>;
+}
+
+const SUBCOMMANDS: Record<string, Subcommand> = {
+  run: { summary: "run scripts, or statements as they arrive on stdin", load: () => import("./commands/run.ts") },
+  agent: { summary: "have a model do a task", load: () => import("./commands/agent.ts") },
+  check: { summary: "parse scripts without running them", load: () => import("./commands/check.ts") },
+  prompt: {
+    summary: "print the system prompt, or the language as a grammar",
+    load: () => import("./commands/prompt.ts"),
+  },
+};
+
+const EXAMPLES = `
+Examples:
+  clx run --url http://localhost:3000 -e 'fill Search acme; k ret; look'
+  clx agent "Add Ada to the team" --url http://localhost:3000 --model openai:gpt-5
+
+Exit codes: 0 all ran, or the agent is done; 1 something failed or was skipped;
+2 bad usage, a script that does not parse, or missing set-up; 130 interrupted.`;
+
+async function main(args: string[]): Promise<void> {
+  const { version } = JSON.parse(readFileSync(new URL(import.meta.resolve("clx-agent/package.json")), "utf8"));
+  const program = new Command("clx")
+    .description("Operate web apps, browsers and desktops in a terse language that runs as it is written.")
+    .version(version)
+    .enablePositionalOptions()
+    .addHelpText("after", EXAMPLES)
+    .exitOverride();
+  const wanted = args[0] === "help" ? args[1] : args[0];
+  for (const [name, { summary, load }] of Object.entries(SUBCOMMANDS)) {
+    const command = program.command(name).summary(summary);
+    if (name === wanted) (await load()).define(command);
+  }
+  await program.parseAsync(args, { from: "user" });
+}
+
+try {
+  await main(process.argv.slice(2));
+} catch (error) {
+  // Commander has printed its own message.
+  if (error instanceof CommanderError) process.exitCode = error.exitCode && EXIT.usage;
+  else {
+    printError(error);
+    process.exitCode = exitCodeOf(error);
+  }
+}

@@ -1,0 +1,102 @@
+import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { echoLine, resultText } from "../runtime/echo.ts";
+import type { BusEvent, Result } from "../runtime/events.ts";
+import { isPicture, type Picture } from "../runtime/surface.ts";
+import { print, tell } from "./output.ts";
+
+export interface ReporterOptions {
+  json?: boolean;
+  /** Where pictures go. By default, a new temporary folder. */
+  out?: string;
+  /** Where results go, unless they are JSON. By default stdout. */
+  results?: (text: string) => void;
+}
+
+/** The values of the statements inside a top-level one. */
+interface Nested {
+  values: { source: string; value: unknown }[];
+  leftOut: number;
+}
+
+const MAX_NESTED = 100_000;
+
+function rounded(ms: number): number {
+  return Math.round(ms * 10) / 10;
+}
+
+/** Shows a bus's events: the echo on stderr, and results on stdout as text or JSON lines. */
+export class Reporter {
+  readonly #options: ReporterOptions;
+  /** By queue, while a top-level statement runs on it. */
+  readonly #running = new Map<string | undefined, Nested>();
+  #folder: string | undefined;
+  #pictures = 0;
+
+  constructor(options: ReporterOptions) {
+    this.#options = options;
+    this.#folder = options.out;
+  }
+
+  take(event: BusEvent): void {
+    if (event.type === "surface") tell(`[${event.kind}] ${event.text}`);
+    else if (event.type === "result") this.#takeResult(event);
+    else if (event.type === "start") {
+      tell(echoLine(event));
+      if (!event.depth) this.#running.set(event.channel, { values: [], leftOut: 0 });
+    }
+  }
+
+  #takeResult(result: Result): void {
+    const { json, results = print } = this.#options;
+    const { ok, source, depth, channel, error, code, tried, notes = [] } = result;
+    const picture = isPicture(result.value) ? this.#save(result.value) : undefined;
+    const value = picture ?? result.value;
+    const parent = depth ? (this.#running.get(channel) ?? this.#running.get(undefined)) : undefined;
+    const nested = depth ? undefined : this.#running.get(channel);
+    if (!depth) this.#running.delete(channel);
+    for (const note of notes) tell(`note: ${note}`);
+    // A block fails with its statement's error, so that is shown once, by the block.
+    if (!ok && code !== "stopped" && (tried || !parent))
+      tell(
+        `${tried ? "ignored" : "error"}: ${source && code !== "timeout" ? `${source.split("\n", 1)[0]?.slice(0, 80)}: ` : ""}${error}`,
+      );
+    if (!json) {
+      const text = picture ? picture.path : resultText(result);
+      if (text !== undefined) results(text);
+    } else if (!parent) print(jsonLine({ ...result, value }, nested));
+    else if (value !== undefined && parent.values.length < MAX_NESTED) parent.values.push({ source, value });
+    else if (value !== undefined) parent.leftOut++;
+  }
+
+  #save({ data, mediaType, width, height }: Picture): { path: string; width: number; height: number } {
+    this.#folder ??= mkdtempSync(join(tmpdir(), "clx-"));
+    mkdirSync(this.#folder, { recursive: true });
+    let path: string;
+    do path = join(this.#folder, `screen-${++this.#pictures}.${mediaType.split("/")[1]}`);
+    while (existsSync(path));
+    writeFileSync(path, data, { encoding: "base64", flag: "wx" });
+    return { path, width, height };
+  }
+}
+
+function jsonLine(
+  { source, ok, value, error, code, tried, notes, channel, atMs, tookMs }: Result,
+  nested?: Nested,
+): string {
+  return JSON.stringify({
+    source,
+    ok,
+    value,
+    error,
+    code,
+    tried: tried || undefined,
+    values: nested?.values.length ? nested.values : undefined,
+    valuesLeftOut: nested?.leftOut || undefined,
+    notes,
+    channel,
+    atMs: rounded(atMs),
+    tookMs: rounded(tookMs),
+  });
+}

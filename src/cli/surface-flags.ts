@@ -1,0 +1,83 @@
+import { type Command, InvalidArgumentError } from "commander";
+import type { OpenOptions } from "../entries/node/open-bus.ts";
+import { show } from "../language/strings.ts";
+import type { Bus } from "../runtime/bus.ts";
+import { SetupError } from "../runtime/errors.ts";
+import { PERMISSIONS, type Permission, type Secret } from "../runtime/policy.ts";
+import { each, list } from "./flags.ts";
+
+export interface PolicyFlags {
+  allow?: Permission[];
+  secret?: string[];
+  origins?: string[];
+  out?: string;
+}
+
+export interface SurfaceFlags extends PolicyFlags {
+  url?: string;
+  headed?: boolean;
+  viewport?: { width: number; height: number };
+  cdp?: string;
+}
+
+const LARGEST_SIDE = 16_384;
+
+function viewport(value: string): SurfaceFlags["viewport"] {
+  const [width = 0, height = 0] = /^(\d+)\s*[x×,]\s*(\d+)$/i.exec(value.trim())?.slice(1).map(Number) ?? [];
+  if (Math.min(width, height) < 1 || Math.max(width, height) > LARGEST_SIDE)
+    throw new InvalidArgumentError(`Write WIDTHxHEIGHT, such as 1280x720, each at most ${LARGEST_SIDE}.`);
+  return { width, height };
+}
+
+function secret(flag: string): [string, Secret] {
+  const [, name, origin] = /^\$?([A-Za-z_]\w*)(?:@(.+))?$/.exec(flag) ?? [];
+  // The flag is not shown, since what is wrong with it may be that it holds the value.
+  if (!name)
+    throw new SetupError(
+      "--secret takes the name of an environment variable, as NAME or NAME@ORIGIN, and never the value",
+    );
+  const value = process.env[name];
+  if (!value)
+    throw new SetupError(`--secret ${name} takes its value from the environment, where ${name} is not set. Export it`);
+  return [name, { value, origin }];
+}
+
+export function addPolicyFlags(command: Command): Command {
+  return command
+    .optionsGroup("Policy:")
+    .option("--allow <what>", `grant what is off by default: ${PERMISSIONS.join(", ")}`, list)
+    .option(
+      "--secret <NAME[@ORIGIN]>",
+      "let $NAME, from the environment, be typed into that origin's password fields",
+      each,
+    )
+    .option("--origins <list>", "the only origins that may be opened, with commas between", list)
+    .option("--out <dir>", "the folder for >> FILE, pictures and downloads")
+    .optionsGroup("Options:");
+}
+
+/** The flags that choose a surface, and the policy's. */
+export function addSurfaceFlags(command: Command): Command {
+  command
+    .optionsGroup("Surface:")
+    .option("--url <url>", "open this page in a browser")
+    .option("--headed", "show the browser's window")
+    .option("--viewport <WxH>", "the page's size (default: 1280x720)", viewport)
+    .option("--cdp <endpoint>", "use a browser that is already running, at this DevTools address");
+  return addPolicyFlags(command);
+}
+
+export function policyOptions({ allow, secret: secrets = [], origins, out }: PolicyFlags): OpenOptions {
+  const unknown = allow?.find((name) => !PERMISSIONS.includes(name));
+  if (unknown) throw new SetupError(`--allow does not know ${show(unknown)}. Choose from: ${PERMISSIONS.join(", ")}`);
+  return { allow, origins, out, secrets: Object.fromEntries(secrets.map(secret)) };
+}
+
+/** Opens the surface that the flags name. Only that surface's code is loaded. */
+export async function openSurface(flags: SurfaceFlags, options: OpenOptions = {}): Promise<Bus> {
+  const { url, headed, viewport, cdp } = flags;
+  const all = { ...policyOptions(flags), ...options };
+  if (url === undefined && cdp === undefined) throw new SetupError("there is nothing to operate. Add --url URL");
+  const { openBrowser } = await import("../entries/browser.ts");
+  return openBrowser({ ...all, url, headed, viewport, cdp });
+}

@@ -1,0 +1,36 @@
+import type { Bus } from "../runtime/bus.ts";
+import { onAbort } from "../runtime/clock.ts";
+import { EXIT, exitCodeOf } from "./exit.ts";
+import { printError, stdoutClosed, tell } from "./output.ts";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/**
+ * Opens a bus, does the work and sets the exit code that it gives. Whatever happens, held inputs are let go and the
+ * surface is closed. A signal, a crash or a closed stdout stops the work; a second signal exits at once.
+ */
+export async function withBus(
+  open: () => Promise<Bus>,
+  work: (bus: Bus, signal: AbortSignal) => Promise<number>,
+): Promise<void> {
+  const stop = new AbortController();
+  const interrupt = (): void => (stop.signal.aborted ? process.exit(EXIT.interrupted) : stop.abort(EXIT.interrupted));
+  for (const name of SIGNALS) process.on(name, interrupt);
+  process.on("uncaughtException", (error) => {
+    printError(error);
+    stop.abort(exitCodeOf(error));
+  });
+  onAbort(stdoutClosed, () => stop.abort(EXIT.failed));
+  let bus: Bus | undefined;
+  try {
+    bus = await open();
+    onAbort(stop.signal, () => void bus?.stop());
+    if (!stop.signal.aborted) process.exitCode = await work(bus, stop.signal);
+  } catch (error) {
+    if (!stop.signal.aborted) throw error;
+  } finally {
+    await bus?.close();
+  }
+  if (stop.signal.reason === EXIT.interrupted) tell("interrupted");
+  if (stop.signal.aborted) process.exitCode = stop.signal.reason;
+}
