@@ -15,7 +15,8 @@ export function nearMisses<N extends object>(search: Search<N>, selector: Select
     return `nothing is ${scope.role ?? "named"} ${show(scope.name ?? "")} (a scope is a whole name or one whole cell)`;
   }
   if (!name) return undefined;
-  if (!selector.role && [...tree.tagged(name)].some((node) => !tree.box(node))) return "it is there, but hidden";
+  if (!selector.role && [...tree.tagged(name)].some((node) => tree.ids(node).includes(name) && !tree.box(node)))
+    return "it is there, but hidden";
   const alike = match({ ...search, need: undefined }, { name, in: scope }).nodes.slice(0, 3);
   const known = new Map<string, string>();
   for (const node of tree.tagged()) {

@@ -2,7 +2,7 @@ import type { Box, Point } from "../../src/elements/geometry.ts";
 import { createInspector } from "../../src/elements/inspector.ts";
 import type { Found, Inspector } from "../../src/elements/queries.ts";
 import { CONTROLS } from "../../src/elements/roles.ts";
-import { lineage } from "../../src/elements/tree.ts";
+import { everyNode, lineage } from "../../src/elements/tree.ts";
 import { chooseOption, isToggle, toggleState, tookValue } from "../../src/elements/values.ts";
 import { type Clock, systemClock } from "../../src/runtime/clock.ts";
 import type { Handlers } from "../../src/runtime/context.ts";
@@ -57,6 +57,8 @@ export class MemorySurface implements Surface {
   readonly #probe;
   readonly #listeners = new Listeners<(event: SurfaceEvent) => void>();
   #pointer: Point = { x: 0, y: 0 };
+  /** The field whose whole text is selected. */
+  #selected: MemoryNode | undefined;
   #pressed: MemoryNode | undefined;
 
   constructor(content: MemoryTree | (MemoryNode | string)[] = [], clock: Clock = systemClock) {
@@ -133,6 +135,7 @@ export class MemorySurface implements Surface {
       this.#record(describe(event), event);
       if (typed && focused?.facts?.secret) outcome.secret = true;
       if (focused) for (const character of typed) this.#type(focused, character);
+      if (event.kind === "key" && event.down) this.#shortcut(event.key, focused);
       if (event.kind === "move") {
         const from = event.relative ? this.#pointer : { x: 0, y: 0 };
         this.#pointer = { x: from.x + event.x, y: from.y + event.y };
@@ -183,8 +186,15 @@ export class MemorySurface implements Surface {
     return this.down.has("key shift") ? character.toUpperCase() : character;
   }
 
+  #shortcut(key: string, focused: MemoryNode | undefined): void {
+    const controls = everyNode(this.tree).filter((node) => CONTROLS.has(this.tree.role(node)) && this.tree.box(node));
+    if (key === "tab") this.tree.focus(controls[controls.indexOf(focused as MemoryNode) + 1]);
+    if (key === "a" && this.down.has("key ctrl")) this.#selected = focused;
+  }
+
   #type(node: MemoryNode, character: string): void {
-    const value = node.facts?.value ?? "";
+    const value = node === this.#selected ? "" : (node.facts?.value ?? "");
+    this.#selected = undefined;
     if (this.tree.role(node) !== "field") {
       if (character === "\n" || character === " ") this.#click(node);
     } else if (character === "\n") this.#submit(node);
