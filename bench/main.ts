@@ -1,0 +1,16 @@
+/** `npm run bench` runs every part; `npm run bench -- web latency` runs those. docs/benchmarks.md has the method. */
+import { cpus, totalmem } from "node:os";
+
+const PARTS: Record<string, () => Promise<void>> = {
+  latency: async () => (await import("./core/latency.ts")).benchLatency(),
+  web: async () => (await import("./web/index.ts")).benchWeb(),
+};
+
+const wanted = process.argv.slice(2);
+const unknown = wanted.find((name) => !(name in PARTS));
+if (unknown) {
+  console.error(`There is no part ${unknown}. Choose from: ${Object.keys(PARTS).join(", ")}`);
+  process.exit(2);
+}
+console.log(`${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`);
+for (const [name, run] of Object.entries(PARTS)) if (!wanted.length || wanted.includes(name)) await run();
