@@ -54,14 +54,15 @@ export class Arguments {
     return true;
   }
 
-  miss(expected: string, choices: string[] = []): undefined {
+  /** With no description, it is the choices that were expected. */
+  miss(expected: string | undefined, choices: string[] = []): undefined {
     if (this.index > this.furthest) {
       this.furthest = this.index;
       this.expected = new Set();
       this.choices = [];
     }
     if (this.index === this.furthest) {
-      this.expected.add(expected);
+      for (const what of expected ? [expected] : choices) this.expected.add(what);
       this.choices.push(...choices);
     }
   }

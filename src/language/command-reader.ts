@@ -1,7 +1,7 @@
 import { Arguments } from "./arguments.ts";
 import type { Command, Fields } from "./commands.ts";
 import type { Fault, Position } from "./errors.ts";
-import { readArguments } from "./forms.ts";
+import { END, readArguments } from "./forms.ts";
 import type { Token } from "./lexer.ts";
 import { nearest } from "./nearest.ts";
 import { NAME, show, VARIABLE } from "./strings.ts";
@@ -20,6 +20,7 @@ const MISTAKES: [RegExp, string][] = [
   [/^(tap|dblclick|doubleclick)$/, "click"],
   [/^(move|mouse)$/, "m"],
   [/^(repeat|loop|for)$/, "r"],
+  [/^(screenshot|snapshot)$/, "look"],
   [/^else$/, "if"],
 ];
 const ESSENTIAL = /^(w|wf|wait|wait_for|expect)$/;
@@ -32,28 +33,36 @@ function unknownVerb(token: Token, custom: string[]): Reading {
   const word = token.text.toLowerCase();
   const meant =
     MISTAKES.find(([pattern]) => pattern.test(word))?.[1] ?? nearest(word, [...Object.keys(VERBS), ...custom])[0];
-  const fix = meant
-    ? `Did you mean: ${builtInVerb(meant)?.usage ?? meant}`
-    : "Start with a verb, or with # for a comment";
+  const shape = { $: "$name = VALUE", "@": "@name: STATEMENT" }[word[0] as string];
+  const fix = shape
+    ? `Write: ${shape}, with a name such as my_1`
+    : meant
+      ? `Did you mean: ${builtInVerb(meant)?.usage ?? meant}`
+      : "Start with a verb, or with # for a comment";
   return failed(token, `unknown verb ${show(token.text, 40)}`, fix, meant);
 }
 
 function badArguments(name: string, verb: VerbEntry, args: Arguments, end: Position): Reading {
   const token = args.tokens[args.furthest];
   const found = token ? show(token.text, 40) : args.body ? "{" : "nothing";
-  const meant = token?.kind === "word" ? nearest(token.text, args.choices)[0] : undefined;
-  const spare = token && args.expected.has("the statement's end");
+  const numeric = /^[-+.\d]/.test(token?.text ?? "");
+  // Where the statement could have ended, all the options that it might have had would only bury the cause.
+  const spare = args.expected.has(END);
+  const expected = [...args.expected].filter((what) => !spare || what.includes(numeric ? "number" : "check"));
+  const meant = token?.kind === "word" && nearest(token.text, args.choices)[0];
+  const unquoted = token
+    ? spare && !numeric && /target|text|string/.test(`${verb.forms}`)
+    : /after|for/.test(`${expected}`);
   const hint = meant
     ? `Did you mean ${meant}? `
-    : spare
-      ? "Quote text that has spaces, and put ; between statements. "
-      : "";
-  return failed(
-    token ?? end,
-    `${name}: expected ${[...args.expected].join(" or ")}, found ${found}`,
-    `${hint}Write: ${verb.usage}`,
-    name,
-  );
+    : unquoted
+      ? "Quote text that has spaces. "
+      : /^w(ait)?$/.test(name) && token && !numeric && !spare
+        ? "To wait for the screen, use wf. "
+        : "";
+  const listed = expected.join(", ").replace(/, (?=[^,]*$)/, " or ");
+  const cause = listed ? `expected ${listed}, found ${found}` : `unexpected ${found}`;
+  return failed(token ?? end, `${name}: ${cause}`, `${hint}Write: ${verb.usage}`, name);
 }
 
 /** Takes `@channel:`, `try` and `$name =` from the front, and `>> FILE` from the back. */

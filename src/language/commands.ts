@@ -177,5 +177,7 @@ export type Fields = Record<string, unknown>;
 
 /** The statements that a command holds. */
 export function nestedCommands(command: Command): Command[] {
-  return "body" in command ? command.body : command.type === "parallel" ? command.commands : [];
+  // A custom command may have a `body` of its own kind.
+  if (/^(r|if|while|block)$/.test(command.type)) return (command as { body: Command[] }).body;
+  return command.type === "parallel" ? command.commands : [];
 }

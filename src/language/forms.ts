@@ -10,6 +10,9 @@ export interface Slot {
   optional: boolean;
 }
 
+/** What a form expects once it has all its arguments. */
+export const END = "end";
+
 const compiled = new Map<VerbEntry, Slot[][]>();
 
 function compileSlot(text: string): Slot {
@@ -53,8 +56,7 @@ function readForm(form: Slot[], args: Arguments): Fields | undefined {
     open = [];
     if (slot && !readSlot(slot, args, command)) return undefined;
   }
-  if (args.left) return args.miss("the statement's end");
-  return args.body && !command.body ? args.miss("no block") : command;
+  return args.left || (args.body && !command.body) ? args.miss(END) : command;
 }
 
 /** The fields of the first form that takes all the arguments. If there is none, `args` says what was expected. */

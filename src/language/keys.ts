@@ -27,6 +27,11 @@ const LEADING_MODIFIER = new RegExp(`^${MODIFIER}(?=.)`, "is");
 /** Matches the start of a key word when the next character, whatever it is, must be the key. */
 export const BEFORE_KEY: RegExp = new RegExp(`^([du]:)?(${MODIFIER})*$`, "i");
 
+/** The name of a key that cannot stand bare in a statement, and any other key as it is. */
+export function keyWord(key: string): string {
+  return ["quote", "dquote", "space"][["'", '"', " "].indexOf(key)] ?? key;
+}
+
 /** Reads `a`, `ret`, `c-s-z` or `ctrl+c`. */
 export function parseChord(word: string): Chord | undefined {
   const modifiers = new Set<Modifier>();

@@ -1,8 +1,8 @@
 import type { Arguments } from "./arguments.ts";
 import type { Condition, Field, Fields, Target } from "./commands.ts";
-import { NAMED_KEYS, parseChord } from "./keys.ts";
+import { keyWord, NAMED_KEYS, parseChord } from "./keys.ts";
 import { parseDuration, printDuration, readNumber } from "./numbers.ts";
-import { NAME, quote, VARIABLE } from "./strings.ts";
+import { asText, NAME, quote, show, VARIABLE } from "./strings.ts";
 import { isPlainWord, printCondition, printTarget, readCondition, readTarget } from "./targets.ts";
 
 /** One sort of argument: how it is read and how it is printed. */
@@ -71,7 +71,8 @@ function readFields(args: Arguments): Fields | undefined {
   do {
     const target = readTarget(args, true);
     if (target === undefined) return undefined;
-    if (!args.left) return args.miss(`a value for ${printTarget(target).slice(0, 40)}`);
+    if (!args.left)
+      return args.miss(`a value for ${show(typeof target === "string" ? target : printTarget(target), 40)}`);
     fields.push({ target, value: args.take() });
     // One argument left over is a time limit only if it has a unit: `fill a 1 b 2 3` has lost a target.
   } while (args.left > 1 || (args.left && !(/\D$/.test(args.word()) && parseDuration(args.word()) !== undefined)));
@@ -79,7 +80,7 @@ function readFields(args: Arguments): Fields | undefined {
 }
 
 function printText(value: unknown): string {
-  return isPlainWord(`${value}`) ? `${value}` : quote(`${value}`);
+  return isPlainWord(asText(value)) ? asText(value) : quote(asText(value));
 }
 
 /** The rest of the arguments, but for a last one that is a time limit. */
@@ -99,7 +100,7 @@ function name(pattern: RegExp): Kind {
     read: (args) =>
       pattern.test(args.word().replace(/^[$@:]/, ""))
         ? args.take().replace(/^\W/, "")
-        : args.miss("a name of letters, digits and _"),
+        : args.miss("a name such as my_1"),
     print: String,
   };
 }
@@ -113,7 +114,7 @@ const KINDS: Record<string, Kind> = {
     print: (value) => quote(`${value}`),
   },
   texts: texts(),
-  files: texts(/^[\d.]+m?s$/),
+  files: texts(/^[\d.]+(m?s|f)$/),
   name: name(NAME),
   identifier: name(/^[A-Za-z_]\w*$/),
   target: { read: (args) => readTarget(args), print: (value) => printTarget(value as Target) },
@@ -132,10 +133,7 @@ const KINDS: Record<string, Kind> = {
     },
   },
   key: {
-    read: (args) =>
-      parseChord(args.word())
-        ? args.take().replace(/^'$/, "quote").replace(/^"$/, "dquote")
-        : args.miss("a key", NAMED_KEYS),
+    read: (args) => (parseChord(args.word()) ? keyWord(args.take()) : args.miss("a key", NAMED_KEYS)),
     print: String,
   },
   hold: {
@@ -146,7 +144,7 @@ const KINDS: Record<string, Kind> = {
     spreads: ["action", "button"],
     read(args: Arguments): unknown {
       const [, press, button] = /^([cdu])(?::([lrm]))?$/.exec(args.word()) ?? [];
-      if (!press) return args.miss("c, d or u");
+      if (!press) return args.miss("c, d, u");
       args.take();
       return { action: PRESSES[press], ...(button && { button: BUTTONS[button] }) };
     },
@@ -182,7 +180,7 @@ function choice(spec: string): Kind {
   return {
     read(args: Arguments): unknown {
       const found = pairs.find(([word]) => args.accept(word as string));
-      return found ? found.at(-1) : args.miss(words.join(", "), words);
+      return found ? found.at(-1) : args.miss(undefined, words);
     },
     print: (value) => pairs.find((pair) => pair.at(-1) === value)?.[0],
   };

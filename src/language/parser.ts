@@ -3,6 +3,8 @@ import type { Command, ScriptOptions } from "./commands.ts";
 import type { Fault, Position } from "./errors.ts";
 import { Lexer, type Token } from "./lexer.ts";
 import { MAX_NESTING, MAX_STATEMENT_CHARS } from "./limits.ts";
+import { printCommand } from "./printer.ts";
+import { quote } from "./strings.ts";
 
 export interface Statement extends Position {
   kind: "statement";
@@ -58,6 +60,8 @@ export class Parser {
   #level = newLevel();
   #inHeader = true;
   #refused = false;
+  /** A statement inside the one being read was left out, so its text no longer says what it does. */
+  #altered = false;
 
   constructor(emit: (parsed: Parsed) => void, options: ParserOptions = {}) {
     this.#emit = emit;
@@ -146,14 +150,16 @@ export class Parser {
 
   #endStatement(end: Position): void {
     const level = this.#level;
-    const { start, sides, faults, owesBlock } = level;
+    const { start, sides, tokens, faults, owesBlock } = level;
     if (start) this.#endCommand(end);
-    const source = level.opened ? (faults.length ? lastLine(this.#lexer.source) : "") : this.#lexer.takeSource();
+    const source = level.opened ? (faults.length ? spell(tokens) : "") : this.#lexer.takeSource();
     if (!start) return;
     if (sides.length > 1 && sides.some((side) => side.type === "label"))
       this.#fault(start, "a label stands beside |", "Give it its own line");
     const command: Command | undefined = sides.length > 1 ? { type: "parallel", commands: sides } : sides[0];
     const [first] = faults;
+    const altered = this.#altered;
+    this.#altered = !!level.opened && (altered || !!first);
     Object.assign(level, {
       start: undefined,
       sides: [],
@@ -164,11 +170,11 @@ export class Parser {
       this.#emit({ kind: "malformed", fault: first.fault, source, essential: faults.some((each) => each.essential) });
     else if (!command || (owesBlock && command.type === "block")) return;
     else if (level.opened) level.finished.push(command);
-    else this.#emit({ kind: "statement", command, source, ...start });
+    else this.#emit({ kind: "statement", command, source: altered ? printCommand(command) : source, ...start });
   }
 }
 
-function lastLine(source: string): string {
-  const tail = source.slice(-200);
-  return tail.slice(tail.lastIndexOf("\n") + 1).trim();
+/** Enough of a statement inside a block to know it by. The lexer keeps the text of whole top-level ones only. */
+function spell(tokens: Token[]): string {
+  return tokens.map(({ kind, text }) => (kind === "string" ? quote(text) : text)).join(" ");
 }

@@ -1,4 +1,4 @@
-import type { Command, CustomCommand, Fields, ScriptOptions } from "./commands.ts";
+import { type Command, type CustomCommand, type Fields, nestedCommands, type ScriptOptions } from "./commands.ts";
 import { fieldsOf, formsOf, printArguments } from "./forms.ts";
 import { quote } from "./strings.ts";
 import { builtInVerb, CUSTOM_VERB, type VerbEntry } from "./verbs.ts";
@@ -22,7 +22,7 @@ function printVerb(command: Command, indent: string | undefined): string {
   const verb = builtInVerb(command.type);
   const args = printArguments(verb ?? CUSTOM_VERB, fields, given);
   if (args !== undefined)
-    return `${command.type}${args}${"body" in command ? ` ${printBlock(command.body, indent)}` : ""}`;
+    return `${command.type}${args}${verb && fields.body ? ` ${printBlock(nestedCommands(command), indent)}` : ""}`;
   if (!verb) return `${command.type} ${quote(JSON.stringify(fields, given))}`;
   throw new TypeError(
     `${command.type} takes ${shapesOf(verb).join(" or ")}, not ${JSON.stringify(fields, given).slice(0, 200)}`,

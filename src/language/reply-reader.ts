@@ -124,8 +124,8 @@ export class ReplyReader {
     if (this.#state === "undecided") this.#undecided += char;
     this.#held = char === "<" ? char : this.#held && this.#held.length < 12 ? this.#held + char : "";
     if (char !== ">" || !TAGS.includes(this.#held)) return;
-    if (this.#state === "undecided" && this.#held[1] !== "/") this.#replay();
-    else if (this.#state === "undecided" || this.#held === this.#closer) this.#enter("prose");
+    // An opening tag settles nothing: reasoning may well mention one.
+    if (this.#state === "undecided" ? this.#held[1] === "/" : this.#held === this.#closer) this.#enter("prose");
   }
 
   /** The closing fence ends a line. Some models put it on the last statement's. */
@@ -147,7 +147,7 @@ export function extractActionBlocks(reply: string): string[] {
       if (piece.kind === "open") blocks.push("");
       else if (piece.kind === "action") blocks[blocks.length - 1] += piece.text;
     },
-    { startsInReasoning: true },
+    { startsInReasoning: reply.match(/<\/?(think|thinking|thought|reasoning)>/)?.[0][1] === "/" },
   );
   reader.push(reply);
   reader.end();

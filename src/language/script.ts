@@ -14,6 +14,7 @@ export interface Script {
 }
 
 const SLICE = 16_384;
+const LABELS_COMPARED = 200;
 
 export function faultAt(command: Command, cause: string, fix: string): Fault {
   const { line, column } = positions.get(command) ?? { line: 1, column: 1 };
@@ -26,7 +27,7 @@ export function checkJumps(commands: Command[], outer: Set<string>[] = []): Faul
   const faults: Fault[] = [];
   for (const command of commands) {
     if (command.type !== "label") continue;
-    if (labels.has(command.name))
+    if (labels.has(command.name) && faults.length < MAX_SCRIPT_ERRORS)
       faults.push(faultAt(command, `the label :${command.name} appears twice`, "Rename one"));
     labels.add(command.name);
   }
@@ -35,10 +36,7 @@ export function checkJumps(commands: Command[], outer: Set<string>[] = []): Faul
     if (faults.length >= MAX_SCRIPT_ERRORS) break;
     const reach = command.channel ? [] : scopes;
     if (command.type === "j" && !reach.some((scope) => scope.has(command.label))) {
-      const [meant] = nearest(
-        command.label,
-        reach.flatMap((scope) => [...scope]),
-      );
+      const [meant] = nearest(command.label, reach.flatMap((scope) => [...scope]).slice(0, LABELS_COMPARED));
       const fix = meant ? `Did you mean j ${meant}?` : `Add :${command.label} in this block or one around it`;
       faults.push(faultAt(command, `there is no label :${command.label} to jump to`, fix));
     }

@@ -41,3 +41,8 @@ export function quote(template: string): string {
 export function show(text: string, max: number = 80): string {
   return JSON.stringify(text.length > max ? `${text.slice(0, max)}…` : text).replace(/[\u0085\u2028\u2029]/g, "\\n");
 }
+
+/** A value as it reads inside text. */
+export function asText(value: unknown): string {
+  return typeof value === "string" ? value : (JSON.stringify(value) ?? "");
+}

@@ -36,10 +36,10 @@ function startsPair(args: Arguments, ahead: number): boolean {
   return args.isString(ahead + 1) || (args.pairing === "word" && isPlainWord(next));
 }
 
-function readPart(args: Arguments): TargetParts | undefined {
+function readPart(args: Arguments, what: string): TargetParts | undefined {
   if (args.accept("@last")) return { last: true };
   if (startsPair(args, 0)) return { role: args.take(), name: args.take() };
-  return args.left ? { name: args.take() } : args.miss("a target");
+  return args.left ? { name: args.take() } : args.miss(what);
 }
 
 function simplify(parts: TargetParts): Target {
@@ -48,7 +48,7 @@ function simplify(parts: TargetParts): Target {
 
 /** Among `fill`'s pairs, `in` may be a value, so there it scopes only in front of a role and a name. */
 export function readTarget(args: Arguments, amongPairs: boolean = false): Target | undefined {
-  const target = readPart(args);
+  const target = readPart(args, "a target");
   if (!target) return undefined;
   const scopes: TargetParts[] = [];
   while (args.pairing !== "never" && scopes.length < MAX_NESTING) {
@@ -56,7 +56,7 @@ export function readTarget(args: Arguments, amongPairs: boolean = false): Target
       target.nth = readNumber(args, 1, 1e6, true);
       if (target.nth === undefined) return undefined;
     } else if ((!amongPairs || startsPair(args, 1)) && args.accept("in")) {
-      const scope = readPart(args);
+      const scope = readPart(args, "a target after in");
       if (!scope) return undefined;
       scopes.push(scope);
     } else break;
@@ -65,8 +65,10 @@ export function readTarget(args: Arguments, amongPairs: boolean = false): Target
 }
 
 export function printTarget(target: Target): string {
-  if (typeof target !== "object") return isPlainWord(target) && !ROLES.has(target) ? target : quote(`${target}`);
+  if (!target || typeof target !== "object")
+    return isPlainWord(target) && !ROLES.has(target) ? target : quote(`${target}`);
   const { role, name = "", nth, last, in: scope } = target;
+  if (role && !ROLES.has(role)) throw new TypeError(`${quote(`${role}`)} is not a role`);
   const head = last ? "@last" : role ? `${role} ${quote(`${name}`)}` : printTarget(name);
   return `${head}${scope === undefined ? "" : ` in ${printTarget(scope)}`}${nth === undefined ? "" : ` nth ${nth}`}`;
 }

@@ -1,21 +1,16 @@
-import type { Command, Fields, Resolved } from "./commands.ts";
+import { type Command, type Fields, nestedCommands, type Resolved } from "./commands.ts";
 import { fieldsOf, formsOf } from "./forms.ts";
 import { NUMBER, parseDuration } from "./numbers.ts";
-import { fillTemplate, show, VARIABLE } from "./strings.ts";
+import { asText, fillTemplate, show, VARIABLE } from "./strings.ts";
 import { checkCommand } from "./validate.ts";
 import { builtInVerb } from "./verbs.ts";
+
+export { asText };
 
 export interface Bindings {
   /** A variable's value, if it is set. `field` is where in the command it is wanted. */
   lookUp(name: string, field: string): unknown;
   fps: number;
-}
-
-const UNTOUCHED = /^(type|as|channel|body|commands|key)$/;
-
-/** A value as it reads inside text. */
-export function asText(value: unknown): string {
-  return typeof value === "string" ? value : (JSON.stringify(value) ?? "");
 }
 
 function holds(type: string, field: string): "number" | "time" | undefined {
@@ -25,13 +20,19 @@ function holds(type: string, field: string): "number" | "time" | undefined {
   return slots.find((slot) => fieldsOf(slot).includes(field))?.value?.kind.holds;
 }
 
-function mapStrings(value: unknown, field: string, map: (text: string, field: string) => unknown): unknown {
+/** `kept` is a list that is left as it is. */
+function mapStrings(
+  value: unknown,
+  kept: unknown,
+  map: (text: string, field: string) => unknown,
+  field: string = "",
+): unknown {
   if (typeof value === "string") return map(value, field);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, field, map));
-  if (!value || Object.getPrototypeOf(value) !== Object.prototype) return value;
-  const copy: Fields = {};
-  for (const [key, inner] of Object.entries(value))
-    copy[key] = UNTOUCHED.test(key) ? inner : mapStrings(inner, key, map);
+  if (!value || value === kept) return value;
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, kept, map, field));
+  if (Object.getPrototypeOf(value) !== Object.prototype) return value;
+  const copy: Fields = { ...value };
+  for (const key in copy) copy[key] = mapStrings(copy[key], kept, map, key);
   return copy;
 }
 
@@ -42,19 +43,25 @@ export function resolveCommand(command: Command, { lookUp, fps }: Bindings): Res
     if (value === undefined) throw new Error(`${variable} is not set. For the text itself, write '${variable}'`);
     return value;
   };
-  let counted = false;
-  const numbers = mapStrings(command, "", (text, field) => {
+  const nested = nestedCommands(command);
+  const counted: string[] = [];
+  const numbers = mapStrings(command, nested, (text, field) => {
     const kind = /^[$\d]/.test(text) && holds(command.type, field);
     if (!kind) return text;
     const given = text[0] === "$" ? asText(required(text, field)).trim() : text;
     const value = kind === "time" ? parseDuration(given) : NUMBER.test(given) ? Number(given) : undefined;
     if (value === undefined) throw new Error(`${text} is ${show(given)}, not a ${kind === "time" ? "duration" : kind}`);
-    counted ||= kind === "number";
+    if (kind === "number") counted.push(`${text} is ${value}`);
     return typeof value === "string" ? (Number.parseFloat(value) * 1000) / fps : value;
   });
-  // A variable's number must be in range, as a written one must.
-  if (counted) checkCommand({ ...(numbers as Fields), ...("body" in command && { body: [] }) }, [command.type]);
-  return mapStrings(numbers, "", (text, field) => {
+  try {
+    // A variable's number must be in range, as a written one must.
+    if (counted.length)
+      checkCommand({ ...(numbers as Fields), body: "body" in command ? [] : undefined }, [command.type]);
+  } catch {
+    throw new Error(`${counted.join(" and ")}, which ${command.type} cannot take there`);
+  }
+  return mapStrings(numbers, nested, (text, field) => {
     if (!text.includes("$")) return text;
     if (VARIABLE.test(text)) return command.type === "set" ? required(text, field) : asText(required(text, field));
     return fillTemplate(text, (name) => {

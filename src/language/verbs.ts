@@ -49,7 +49,7 @@ export const VERBS: Record<Exclude<Verb, "block" | "parallel" | "label">, VerbEn
   ),
   look: verb('look [all|T|"words"]', "list the screen, everything, a part, or matches", "", "scope:all", ON_TARGET),
   read: verb(
-    "read [T] [rows] [page N]",
+    "read [T [rows]] [page N]",
     "text or value; rows gives a table as JSON",
     "page>page:1..100000?",
     `target:target format:rows? page>page:1..100000? ${LIMIT}`,

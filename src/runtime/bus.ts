@@ -3,11 +3,11 @@ import { ScriptError } from "../language/errors.ts";
 import { checkJumps, parseScript, type Script } from "../language/script.ts";
 import { NAME } from "../language/strings.ts";
 import { checkCommand } from "../language/validate.ts";
-import { VERBS } from "../language/verbs.ts";
+import { builtInVerb, VERBS } from "../language/verbs.ts";
 import { Channels } from "./channels.ts";
-import { type Clock, onAbort, systemClock } from "./clock.ts";
+import { abortWith, type Clock, systemClock } from "./clock.ts";
 import type { Handler, Handlers, World } from "./context.ts";
-import { type Appender, type CommandHook, Dispatcher } from "./dispatcher.ts";
+import { type Appender, type CommandHook, Dispatcher, type Lane } from "./dispatcher.ts";
 import { CommandError } from "./errors.ts";
 import { type BusEvent, Listeners, type Observation, type Report, type Result } from "./events.ts";
 import { Executor } from "./executor.ts";
@@ -69,7 +69,6 @@ export class Bus {
   readonly #listeners = new Listeners<(event: BusEvent) => void>();
   readonly #runs = new Set<Run>();
   readonly #queue: Queue = {};
-  #tail: Promise<unknown> = Promise.resolve();
   #closed: Promise<void> | undefined;
   #stops = new AbortController();
 
@@ -137,7 +136,7 @@ export class Bus {
   async stream(text: AsyncIterable<string> | Iterable<string>, options: StreamOptions = {}): Promise<Report> {
     const run = this.#newRun(options);
     const reading = new AbortController();
-    const unlink = [run.signal, options.signal].map((signal) => onAbort(signal, () => reading.abort()));
+    const unlink = abortWith(reading, run.signal, options.signal);
     const fed = feed(run, text, options, this.#customVerbs, reading.signal);
     const report = await this.#enqueue(run);
     // A reply is read to its end, to say what did not run. Raw text may have no end.
@@ -145,7 +144,7 @@ export class Bus {
     this.#runs.add(run);
     await fed;
     this.#runs.delete(run);
-    for (const stopListening of unlink) stopListening();
+    unlink();
     return report;
   }
 
@@ -195,7 +194,7 @@ export class Bus {
       surface: this.surface.kind,
       verbs: Object.keys(VERBS).filter((verb) => usable(verb) && !this.#options.unoffered?.includes(verb)),
       custom: [...this.#dispatcher.custom].flatMap(([verb, entries]) =>
-        verb in VERBS ? [] : [{ verb, help: entries.at(-1)?.help }],
+        builtInVerb(verb) ? [] : [{ verb, help: entries.at(-1)?.help }],
       ),
       secrets: secrets.names,
       appends: !!this.#options.append,
@@ -246,13 +245,13 @@ export class Bus {
 
   /** Runs take the main queue in turn, except those that a handler starts, which its own run is waiting for. */
   #enqueue(run: Run, prepare?: () => Promise<void>): Promise<Report> {
-    const nested = this.#dispatcher.inHost > 0;
+    const lane = this.#dispatcher.lanes.at(-1) as Lane;
     this.#runs.add(run);
-    const done = (nested ? Promise.resolve() : this.#tail)
+    const done = lane.tail
       .then(prepare)
       .then(() => run.drain())
       .finally(() => this.#runs.delete(run));
-    if (!nested) this.#tail = done.catch(() => {});
+    lane.tail = done.catch(() => {});
     return done;
   }
 

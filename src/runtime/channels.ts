@@ -1,4 +1,4 @@
-import { onAbort } from "./clock.ts";
+import { abortWith } from "./clock.ts";
 import { CommandError } from "./errors.ts";
 import type { Held } from "./held.ts";
 import type { Queue } from "./queue.ts";
@@ -8,7 +8,7 @@ const MAX_WAITING = 100_000;
 
 interface Channel {
   queue: Queue;
-  tail: Promise<void>;
+  tail: Promise<unknown>;
   waiting: number;
   stop: AbortController;
   /** Ends its latest `r 0`. */
@@ -29,8 +29,16 @@ export class Channels {
     return [...this.#channels].flatMap(([name, channel]) => (channel.waiting ? [name] : []));
   }
 
-  /** Queues work, and resolves when it has ended or been dropped. A failure ends the channel, and then rejects. */
-  hand(name: string, endless: boolean, work: (queue: Queue, signal: AbortSignal) => Promise<unknown>): Promise<void> {
+  /**
+   * Queues work, which `cancel` can end. Resolves when it has ended or been dropped, and says whether it began. A
+   * failure ends the channel, and then rejects.
+   */
+  hand(
+    name: string,
+    endless: boolean,
+    work: (queue: Queue, signal: AbortSignal) => Promise<unknown>,
+    cancel?: AbortSignal,
+  ): Promise<boolean> {
     const channel = this.#channels.get(name) ?? {
       queue: { channel: name },
       tail: Promise.resolve(),
@@ -49,9 +57,10 @@ export class Channels {
     }
     if (!channel.waiting++) channel.queue.due = undefined;
     const done = channel.tail.then(async () => {
-      const unlink = onAbort(channel.stop.signal, () => own.abort(channel.stop.signal.reason));
+      const unlink = abortWith(own, channel.stop.signal, cancel);
       try {
-        if (!own.signal.aborted) await work(channel.queue, own.signal);
+        if (own.signal.aborted) return false;
+        await work(channel.queue, own.signal);
       } catch (error) {
         const failed = !own.signal.aborted;
         await (failed ? this.stop(name) : this.#held.release(channel.queue));
@@ -60,6 +69,7 @@ export class Channels {
         unlink();
         channel.waiting--;
       }
+      return true;
     });
     channel.tail = done.catch(() => {});
     return done;

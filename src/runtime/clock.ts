@@ -8,12 +8,16 @@ export interface Clock {
 export const systemClock: Clock = {
   now: (): number => performance.now(),
   at(time: number, wake: () => void): () => void {
-    // Timers may fire up to a millisecond early.
-    const check = (): void => {
-      if (performance.now() >= time) wake();
-      else timer = setTimeout(check, time - performance.now());
-    };
-    let timer = setTimeout(check, Math.max(0, time - performance.now()));
+    // Timers may fire up to a millisecond early, and at once if their delay overflows.
+    const set = (): ReturnType<typeof setTimeout> =>
+      setTimeout(
+        () => {
+          if (performance.now() >= time) wake();
+          else timer = set();
+        },
+        Math.max(0, Math.min(time - performance.now(), 2 ** 30)),
+      );
+    let timer = set();
     return () => clearTimeout(timer);
   },
 };
@@ -23,6 +27,14 @@ export function onAbort(signal: AbortSignal | undefined, listener: () => void): 
   if (signal?.aborted) listener();
   else signal?.addEventListener("abort", listener, { once: true });
   return () => signal?.removeEventListener("abort", listener);
+}
+
+/** Aborts `controller` when any of the signals aborts, for the same reason. Returns what unlinks them. */
+export function abortWith(controller: AbortController, ...signals: (AbortSignal | undefined)[]): () => void {
+  const unlinks = signals.map((signal) => onAbort(signal, () => controller.abort(signal?.reason)));
+  return (): void => {
+    for (const unlink of unlinks) unlink();
+  };
 }
 
 /** The work's result, unless the signal aborts first. */
@@ -49,7 +61,7 @@ export async function within<T>(
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const limit = new AbortController();
-  const unlink = onAbort(outer, () => limit.abort());
+  const unlink = abortWith(limit, outer);
   const cancel = deadline === Infinity ? undefined : clock.at(deadline, () => limit.abort());
   try {
     const result = await work(limit.signal);

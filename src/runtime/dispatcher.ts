@@ -1,5 +1,6 @@
-import type { Command, CustomCommand, Resolved, Target } from "../language/commands.ts";
-import { asText, resolveCommand } from "../language/variables.ts";
+import type { Command, CustomCommand, Resolved } from "../language/commands.ts";
+import { asText } from "../language/strings.ts";
+import { resolveCommand } from "../language/variables.ts";
 import { builtInVerb } from "../language/verbs.ts";
 import { unlessAborted } from "./clock.ts";
 import type { Context, Handler, Handlers, World } from "./context.ts";
@@ -19,6 +20,10 @@ export type CommandHook = (command: Resolved | CustomCommand, context: Context) 
 /** Adds text to the end of a file, for `>> FILE`. It must refuse a name that leaves its folder. */
 export type Appender = (file: string, text: string) => Promise<void>;
 
+export interface Lane {
+  tail: Promise<unknown>;
+}
+
 /** Verbs that send no input, or that end a tap themselves, so that it need not end before them. */
 const LEAVES_TAP = /^(k|m|w|wait|wf|wait_for|expect|S)$/;
 const READS = /^(look|read|\?|if|while)$/;
@@ -28,8 +33,11 @@ export class Dispatcher {
   readonly hooks: Listeners<CommandHook> = new Listeners();
   /** The host's handlers, by verb. The latest of each is in force. */
   readonly custom: Map<string, { handler: Handler; help?: string }[]> = new Map();
-  /** How many of the host's handlers and hooks are running. They may dispatch, and must not wait for themselves. */
-  inHost: number = 0;
+  /**
+   * The line in which runs wait their turn, and then one for each of the host's handlers and hooks that is running:
+   * those may dispatch, and must not wait for themselves.
+   */
+  readonly lanes: Lane[] = [{ tail: Promise.resolve() }];
   readonly #builtIn: Handlers;
   readonly #world: World;
   readonly #append: Appender | undefined;
@@ -59,11 +67,12 @@ export class Dispatcher {
   }
 
   /** Replaces variables. A secret may stand only where text is typed; `used` collects those that did. */
-  resolve(command: Command, fps: number, used: Set<string> = new Set()): Resolved {
+  resolve(command: Command, fps: number = 60, used: Set<string> = new Set()): Resolved {
     const { vars, secrets } = this.#world;
     const lookUp = (name: string, field: string): unknown => {
       const secret = secrets.valueFor(name);
       if (secret === undefined) return Object.hasOwn(vars, name) ? vars[name] : undefined;
+      if (/^(done|fail|ask)$/.test(command.type)) return `$${name}`;
       const typed = (command.type === "fill" && field === "value") || (command.type === "k" && field === "text");
       if (!typed || this.custom.has(command.type))
         throw new CommandError("refused", `$${name} may be typed only into a password field`);
@@ -109,27 +118,12 @@ export class Dispatcher {
   }
 
   async #asHost(call: () => unknown, signal: AbortSignal): Promise<unknown> {
-    this.inHost++;
+    const lane = { tail: Promise.resolve() };
+    this.lanes.push(lane);
     try {
       return await unlessAborted(call(), signal);
     } finally {
-      this.inHost--;
+      this.lanes.splice(this.lanes.indexOf(lane), 1);
     }
   }
-}
-
-/** The command with each of its targets replaced by the lasting one that was found for it. */
-export function withDurables(command: Command, durables: (Target<number> | undefined)[]): Command {
-  const [first, second] = durables;
-  if ("fields" in command) {
-    return {
-      ...command,
-      fields: command.fields.map((field, index) => ({ ...field, target: durables[index] ?? field.target })),
-    };
-  }
-  return {
-    ...command,
-    ...("target" in command && first && { target: first }),
-    ...("to" in command && second && { to: second }),
-  };
 }

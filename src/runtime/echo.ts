@@ -1,10 +1,11 @@
-import { asText } from "../language/variables.ts";
+import { asText } from "../language/strings.ts";
 import type { Result, Started } from "./events.ts";
 import { isPicture } from "./surface.ts";
 
 /** `[    250ms] > k w-p`, with the time at which the statement ran. */
 export function echoLine({ atMs, source, depth }: Started): string {
   const line = source
+    .slice(0, 2000)
     .replace(/\s*\n\s*/g, "; ")
     .replaceAll("{; ", "{ ")
     .replaceAll("; }", " }");

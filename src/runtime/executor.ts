@@ -1,27 +1,31 @@
-import { type Command, nestedCommands, type Resolved, type ScriptOptions } from "../language/commands.ts";
+import type { Command, Resolved, ScriptOptions } from "../language/commands.ts";
 import { describeFault } from "../language/errors.ts";
 import { printCommand } from "../language/printer.ts";
 import type { Channels } from "./channels.ts";
-import { onAbort, sleepUntil, unlessAborted } from "./clock.ts";
+import { onAbort, unlessAborted } from "./clock.ts";
 import type { Context, World } from "./context.ts";
-import { type Dispatcher, withDurables } from "./dispatcher.ts";
-import { asCommandError, CommandError } from "./errors.ts";
-import type { BusEvent, Ending, Result, Started } from "./events.ts";
+import type { Dispatcher } from "./dispatcher.ts";
+import { CommandError } from "./errors.ts";
+import type { BusEvent, Ending, Report, Result } from "./events.ts";
 import type { Includes } from "./includes.ts";
 import type { Queue, Schedule } from "./queue.ts";
 import type { RunOptions } from "./run-options.ts";
+import { Step } from "./step.ts";
 import { holds } from "./verbs/waits.ts";
 
 /** How a statement leaves the order of its list. */
 export type Flow = { jump: string } | { ending: Ending } | undefined;
 
+type Outcome = Pick<Result, "value" | "seen"> & { flow?: Flow };
+
 /** What the executor needs of the script or turn that a statement belongs to. */
 export interface Owner {
   options: RunOptions;
   includes: Includes;
+  report: Report;
   emit(event: BusEvent): void;
   /** Takes charge of a statement that was handed to a channel. */
-  adopt(channel: string, source: string, start: () => Promise<void>): Promise<void>;
+  adopt(channel: string, command: Command, source: string, start: () => Promise<boolean>): Promise<unknown>;
 }
 
 export interface Scope {
@@ -33,12 +37,12 @@ export interface Scope {
   headers: ScriptOptions;
   /** The ids of the scripts that led here. */
   chain: string[];
-  /** Statements run, and the time, since this line of execution last let the event loop turn. */
-  breath: { steps: number; at: number };
 }
 
 const STEPS_PER_BREATH = 500;
 const MS_PER_BREATH = 10;
+/** A page in the background gets few timers, so a handful of slow statements does not wait for one. */
+const FEWEST_STEPS = 20;
 /** Input that takes longer than this is not made up for by the next `w`. */
 const INSTANT_MS = 20;
 const KEEPS_TIME = /^(w|wait|r|block|parallel|run|label|j|set)$/;
@@ -53,12 +57,10 @@ function sourceOf(command: Command): string {
   return source;
 }
 
-function typesText(command: Command): boolean {
-  return command.type === "fill" || (command.type === "k" && command.text !== undefined);
-}
-
-function holdsText(command: Command): boolean {
-  return typesText(command) || nestedCommands(command).some(holdsText);
+/** Whether the next wait still counts from when the last was due to end. */
+function keepsTime(command: Command, { tookMs }: Step, { queue }: Scope): boolean {
+  const timed = "duration" in command || (command.type === "k" && !!queue.channel);
+  return KEEPS_TIME.test(command.type) || (DEVICE.test(command.type) && (timed || tookMs < INSTANT_MS));
 }
 
 /** Runs statements: the flow of control here, and everything else through the dispatcher. */
@@ -67,6 +69,8 @@ export class Executor {
   readonly #dispatcher: Dispatcher;
   readonly #channels: Channels;
   readonly #epoch: number;
+  /** The statements run since the event loop last turned, and what resolves when it next does. */
+  #breath: { steps: number; at: number; turned: Promise<void> } | undefined;
 
   constructor(world: World, dispatcher: Dispatcher, channels: Channels) {
     this.#world = world;
@@ -80,100 +84,74 @@ export class Executor {
     return this.#world.clock.now() - this.#epoch;
   }
 
-  /** Lets the event loop turn if it has been a while, so that any loop can be stopped. */
-  async breathe({ breath, signal }: Scope): Promise<void> {
+  /** Lets the event loop turn if it has not for a while, so that any loop can be stopped. */
+  breathe(): Promise<void> | undefined {
     const { clock } = this.#world;
-    if (++breath.steps < STEPS_PER_BREATH && (breath.steps < 20 || clock.now() - breath.at < MS_PER_BREATH)) return;
-    await sleepUntil(clock, clock.now(), signal);
-    Object.assign(breath, { steps: 0, at: clock.now() });
+    const now = clock.now();
+    this.#breath ??= {
+      steps: 0,
+      at: now,
+      turned: new Promise((resolve) =>
+        clock.at(now, () => {
+          this.#breath = undefined;
+          resolve();
+        }),
+      ),
+    };
+    const steps = ++this.#breath.steps;
+    const due = steps > (now - this.#breath.at > MS_PER_BREATH ? FEWEST_STEPS : STEPS_PER_BREATH);
+    return due ? this.#breath.turned : undefined;
   }
 
-  /** Runs one statement, or hands it to its channel. With `join`, it waits for the channel too. */
+  /** Runs one statement, or hands it to its channel. With `join`, it waits for the channel too, and can cancel it. */
   async execute(command: Command, scope: Scope, source: string = sourceOf(command), join?: boolean): Promise<Flow> {
     scope.signal.throwIfAborted();
     const { channel } = command;
     if (!channel || channel === scope.queue.channel)
-      return command.type === "label" ? undefined : this.#report(command, scope, source);
+      return command.type === "label" ? undefined : this.#attempt(command, scope, source);
     const work = async (queue: Queue, signal: AbortSignal): Promise<void> => {
-      const breath = { steps: 0, at: this.#world.clock.now() };
-      if (await this.#report(command, { ...scope, queue, schedule: queue, signal, breath }, source)) {
+      if (await this.#attempt(command, { ...scope, queue, schedule: queue, signal }, source))
         throw new CommandError("failed", `j, done, fail and ask cannot leave the channel @${channel}`);
-      }
     };
     const endless = command.type === "r" && command.count === 0;
-    const handed = scope.owner.adopt(channel, source, () => this.#channels.hand(channel, endless, work));
+    const handed = scope.owner.adopt(channel, command, source, () =>
+      this.#channels.hand(channel, endless, work, join ? scope.signal : undefined),
+    );
     if (join) await unlessAborted(handed, scope.signal);
     return undefined;
   }
 
-  /** Runs a statement between its echo and its result. */
-  async #report(command: Command, scope: Scope, source: string): Promise<Flow> {
-    const { secrets, vars, durable, sight } = this.#world;
-    const { owner, queue, schedule, depth } = scope;
-    const started: Started = { source, atMs: this.elapsed, depth, channel: queue.channel };
-    const notes: string[] = [];
-    const used = new Set<string>();
-    const context: Context = {
-      world: this.#world,
-      queue,
-      schedule,
-      signal: scope.signal,
-      written: command,
-      source,
-      speed: owner.options.silent ? undefined : (scope.headers.speed ?? 1),
-      secretsIn: (text) => [...used].filter((name) => text.includes(secrets.valueFor(name) as string)),
-      note: (text) => void notes.push(text),
-      durables: [],
-    };
-    // Whether text is a password is known only once its field has been found, so its echo waits until then.
-    const echoLater = typesText(command);
-    if (!echoLater) {
-      const shown = holdsText(command) ? `${source.split(/[{|]/, 1)[0]}…` : secrets.redact(command, source).source;
-      owner.emit({ type: "start", ...started, source: secrets.mask(shown) });
-    }
-    const outcome: Partial<Result> = { ok: true };
-    let flow: Flow;
-    let failure: CommandError | undefined;
+  /** Runs a statement between its echo and its result. One that fails leaves nothing held, even under `try`. */
+  async #attempt(command: Command, scope: Scope, source: string): Promise<Flow> {
+    const { held, vars } = this.#world;
+    const { presses } = held;
+    const step = new Step(this.#world, command, source, scope, this.elapsed);
+    let outcome: Outcome;
     try {
-      const resolved = this.#dispatcher.resolve(command, scope.headers.fps ?? 60, used);
-      const ran = await this.#perform(resolved, context, scope);
-      flow = ran.flow;
-      if (command.as) this.#assign(command.as, ran.value);
-      outcome.value = resolved.out ? await this.#dispatcher.append(resolved.out, ran.value) : ran.value;
-      if (durable) outcome.durable = secrets.redact(withDurables(command, context.durables), source).command;
-      if (owner.options.observeWaits && WAITS.test(command.type) && !queue.channel && !depth)
-        outcome.seen = await sight.observe();
+      outcome = await this.#complete(step, scope);
     } catch (thrown) {
-      failure = asCommandError(scope.signal.aborted ? scope.signal.reason : thrown);
-      failure.message = secrets.mask(failure.message);
       if (command.as) delete vars[command.as];
+      scope.schedule.due = undefined;
+      const failure = step.fail(thrown);
+      await held.release(scope.queue, presses, scope.schedule);
+      if (failure) throw failure;
+      return undefined;
     }
-    const shown = secrets.redact(command, source);
-    const tookMs = this.elapsed - started.atMs;
-    if (failure) {
-      const tried = command.try && !scope.signal.aborted;
-      const error =
-        failure.source && depth === 0 && nestedCommands(command).length + Number(command.type === "run")
-          ? `${failure.source}: ${failure.message}`
-          : failure.message;
-      Object.assign(outcome, { ok: false, error, code: failure.code, tried });
-      if (!scope.signal.aborted) failure.source ??= shown.source;
-    }
-    const timed = "duration" in command || (command.type === "k" && queue.channel);
-    if (!KEEPS_TIME.test(command.type) && !(DEVICE.test(command.type) && (timed || tookMs < INSTANT_MS)))
-      schedule.due = undefined;
-    if (echoLater) owner.emit({ type: "start", ...started, source: shown.source });
-    owner.emit({
-      type: "result",
-      ...started,
-      ...shown,
-      tookMs,
-      ok: true,
-      ...outcome,
-      ...(notes.length && { notes: secrets.mask(notes) }),
-    });
-    if (failure && !outcome.tried) throw failure;
+    const { flow, ...shown } = outcome;
+    if (!keepsTime(command, step, scope)) scope.schedule.due = undefined;
+    step.succeed(shown);
     return flow;
+  }
+
+  /** Replaces a statement's variables, performs it, and puts its value where it is to go. */
+  async #complete({ context, secrets }: Step, scope: Scope): Promise<Outcome> {
+    const command = this.#dispatcher.resolve(context.written, scope.headers.fps, secrets);
+    const outcome = await this.#perform(command, context, scope);
+    if (command.as) this.#assign(command.as, outcome.value);
+    if (command.out !== undefined) outcome.value = await this.#dispatcher.append(command.out, outcome.value);
+    if (scope.owner.options.observeWaits && WAITS.test(command.type) && !scope.queue.channel && !scope.depth)
+      outcome.seen = await this.#world.sight.observe();
+    return outcome;
   }
 
   #assign(name: string, value: unknown): void {
@@ -182,7 +160,7 @@ export class Executor {
     this.#world.vars[name] = value;
   }
 
-  async #perform(command: Resolved, context: Context, scope: Scope): Promise<{ flow?: Flow; value?: unknown }> {
+  async #perform(command: Resolved, context: Context, scope: Scope): Promise<Outcome> {
     const inner = { ...scope, depth: scope.depth + 1 };
     let flow: Flow;
     switch (command.type) {
@@ -215,6 +193,7 @@ export class Executor {
       case "done":
       case "fail":
       case "ask":
+        if (command.type === "done" && !scope.owner.report.ok) context.note("it does not count: a statement failed");
         return { flow: { ending: { verb: command.type, text: this.#world.secrets.mask(command.text ?? "") } } };
       default:
         return { value: await this.#dispatcher.dispatch(command, context) };
@@ -224,15 +203,16 @@ export class Executor {
   /** A loop's condition is resolved afresh each time, since its body may set the variables in it. */
   async #test(context: Context, scope: Scope): Promise<boolean> {
     await this.#dispatcher.endTap("if", context);
-    const condition = this.#dispatcher.resolve(context.written, scope.headers.fps ?? 60) as Resolved<"if">;
+    const condition = this.#dispatcher.resolve(context.written, scope.headers.fps) as Resolved<"if">;
     return unlessAborted(holds(condition, context), scope.signal);
   }
 
   async #runList(commands: Command[], scope: Scope, sources?: string[]): Promise<Flow> {
-    await this.breathe(scope);
+    await this.breathe();
+    scope.signal.throwIfAborted();
     for (let index = 0; index < commands.length; index++) {
       const flow = await this.execute(commands[index] as Command, scope, sources?.[index]);
-      await this.breathe(scope);
+      await this.breathe();
       if (!flow) continue;
       index =
         "jump" in flow ? commands.findIndex((command) => command.type === "label" && command.name === flow.jump) : -1;
@@ -243,28 +223,28 @@ export class Executor {
 
   /** Each side keeps its own time. The first failure cancels the others, and is the line's. */
   async #runTogether(commands: Command[], scope: Scope): Promise<Flow> {
-    const { schedule } = scope;
-    const cancel = new AbortController();
-    const unlink = onAbort(scope.signal, () => cancel.abort(scope.signal.reason));
-    const start = schedule.due;
-    const dues: (number | undefined)[] = [];
+    const { schedule, signal } = scope;
+    const { due } = schedule;
+    // A signal for each side, since Node warns of one that has many listeners.
+    const sides = commands.map((command) => ({ command, due, stop: new AbortController() }));
+    const cancel = (reason: unknown): void => {
+      for (const { stop } of sides) stop.abort(reason);
+    };
+    const unlink = onAbort(signal, () => cancel(signal.reason));
     let failure: unknown;
     const flows = await Promise.all(
-      commands.map(async (command) => {
-        const side = { due: start };
-        try {
-          return await this.execute(command, { ...scope, schedule: side, signal: cancel.signal }, undefined, true);
-        } catch (error) {
-          failure ??= error;
-          cancel.abort(new CommandError("stopped", "cancelled: the other side of | failed"));
-          return undefined;
-        } finally {
-          dues.push(side.due);
-        }
-      }),
+      sides.map((side) =>
+        this.execute(side.command, { ...scope, schedule: side, signal: side.stop.signal }, undefined, true)
+          .catch((error): undefined => {
+            failure ??= error;
+            cancel(new CommandError("stopped", "cancelled: the other side of | failed"));
+          })
+          .finally(() => {
+            schedule.due = side.due;
+          }),
+      ),
     );
     unlink();
-    schedule.due = dues.at(-1);
     if (failure) throw failure;
     return flows.find(Boolean);
   }

@@ -88,7 +88,9 @@ export class Policy {
   urlRefusal(url: URL, start?: URL): string | undefined {
     if (url.href === "about:blank") return undefined;
     if (url.protocol === "file:")
-      return url.pathname === start?.pathname ? undefined : this.#lack("a file: page", "files");
+      return url.href.split(/[?#]/)[0] === start?.href.split(/[?#]/)[0]
+        ? undefined
+        : this.#lack("a file: page", "files");
     if (!/^https?:$/.test(url.protocol)) return `only http and https pages can be opened, not ${url.protocol}`;
     const fits = (origin: string): boolean => {
       const [scheme, domain] = origin.split("*");

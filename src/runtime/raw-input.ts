@@ -25,29 +25,32 @@ export async function sendInput(context: Context, input: RawInput[], confirmed?:
   for (const event of events) {
     if (!("down" in event)) continue;
     endsUp.set(holdId(event), !event.down);
-    if (event.down) held.hold(holdId(event), queue, () => surface.input([{ ...event, down: false }], { danger: [] }));
+    const release = (): unknown => surface.input([{ ...event, down: false }], { danger: [] });
+    if (event.down) held.hold(holdId(event), queue, release, context.schedule);
   }
+  const { presses } = held;
   const outcome = await delivering(context, () => surface.input(events, permitOf(context, confirmed)));
-  for (const [id, up] of endsUp) if (up) held.forget(id);
+  for (const [id, up] of endsUp) if (up) held.forget(id, presses);
   return outcome;
 }
 
 /** Lets a pressed key come up after `TAP_MS`, or sooner if its queue sends more input. */
 export function releaseLater(context: Context, press: Press): void {
   const { world, queue } = context;
-  const id = holdId(press);
+  // The other side of `|` may have tapped a key at the same time.
+  const releases = [...(queue.tap?.cut() ?? []), { ...press, down: false }] as Press[];
   let finish: () => void;
   const released = new Promise<void>((resolve) => {
     finish = resolve;
   });
-  const end = (): RawInput[] => {
+  const end = (): Press[] => {
     cancel();
     queue.tap = undefined;
-    return world.held.has(id) ? [{ ...press, down: false }] : [];
+    return releases.filter((release) => world.held.has(holdId(release)));
   };
   const cancel = world.clock.at(world.clock.now() + TAP_MS, () => {
     const events = end();
-    world.held.forget(id);
+    for (const event of events) world.held.forget(holdId(event));
     if (events.length)
       world.surface.input(events, { danger: permitOf(context).danger, trailing: true }).then(finish, finish);
     else finish();

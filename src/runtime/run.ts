@@ -1,5 +1,7 @@
+import type { Command } from "../language/commands.ts";
 import { describeFault } from "../language/errors.ts";
-import type { Malformed, Parsed, Statement } from "../language/parser.ts";
+import type { Statement } from "../language/parser.ts";
+import { Backlog, type Item } from "./backlog.ts";
 import type { Channels } from "./channels.ts";
 import { onAbort } from "./clock.ts";
 import type { World } from "./context.ts";
@@ -9,10 +11,6 @@ import type { Executor, Owner, Scope } from "./executor.ts";
 import type { Includes } from "./includes.ts";
 import type { Queue } from "./queue.ts";
 import type { RunOptions } from "./run-options.ts";
-
-/** What a producer queues. `event` is for prose and block marks, which keep their place among the statements. */
-export type Item =
-  Parsed | { kind: "event"; event: BusEvent } | { kind: "failure"; source: string; error: CommandError };
 
 export interface RunParts {
   world: World;
@@ -37,14 +35,13 @@ export class Run implements Owner {
   readonly report: Report = { ok: true, results: [], skipped: [], blocks: 0 };
   readonly #parts: RunParts;
   readonly #stop = new AbortController();
-  readonly #labels = new Map<string, number>();
+  readonly #backlog = new Backlog();
   readonly #handed = new Set<Promise<void>>();
   readonly #failedChannels = new Set<string>();
-  #items: Item[] = [];
-  #next = 0;
   #open = true;
   #over = false;
   #started = false;
+  #inBlock = false;
   #wake: (() => void) | undefined;
   #cancelLimit: (() => void) | undefined;
 
@@ -60,8 +57,9 @@ export class Run implements Owner {
   }
 
   push(item: Item): void {
+    if (item.kind === "event" && item.event.type === "block" && item.event.open) this.report.blocks++;
     if (this.#over) this.#skip(item);
-    else if (this.#items.push(item) > MAX_QUEUED)
+    else if (this.#backlog.push(item) > MAX_QUEUED)
       this.stop(new CommandError("failed", `more than ${MAX_QUEUED} statements are queued`));
     this.#wake?.();
   }
@@ -87,14 +85,13 @@ export class Run implements Owner {
     this.options.onEvent?.(event);
   }
 
-  adopt(channel: string, source: string, start: () => Promise<void>): Promise<void> {
+  adopt(channel: string, command: Command, source: string, start: () => Promise<boolean>): Promise<unknown> {
     // Whether the rest of a failed channel runs must not depend on how soon it was written.
-    if (this.#failedChannels.has(channel) && !this.options.keepGoing) {
-      if (this.report.skipped.length < MAX_SKIPPED) this.report.skipped.push(this.#parts.world.secrets.mask(source));
-      return Promise.resolve();
-    }
-    const handed = start();
+    const handed = this.#failedChannels.has(channel) && !this.options.keepGoing ? Promise.resolve(false) : start();
     const watched: Promise<void> = handed
+      .then((began) => {
+        if (!began && this.#failedChannels.has(channel)) this.#skip({ kind: "statement", command, source });
+      })
       .catch((thrown) => {
         const error = asCommandError(thrown);
         this.#failedChannels.add(channel);
@@ -113,7 +110,6 @@ export class Run implements Owner {
     const { signal } = this.#stop;
     const unlink = onAbort(outer, () => this.stop());
     const unlinkChannels = onAbort(signal, () => script && void channels.stop());
-    const breath = { steps: 0, at: world.clock.now() };
     this.#started = true;
     this.#startLimit();
     queue.due = undefined;
@@ -126,7 +122,6 @@ export class Run implements Owner {
         depth: 0,
         headers: { speed, fps },
         chain: file ? [file] : [],
-        breath,
       });
       while (script && !this.report.ending && this.#handed.size) await Promise.all(this.#handed);
       signal.throwIfAborted();
@@ -138,10 +133,10 @@ export class Run implements Owner {
     unlink();
     unlinkChannels();
     this.#over = true;
-    for (const item of this.#items.slice(this.#next)) this.#skip(item);
-    this.#items = [];
+    for (const item of this.#backlog.clear()) this.#skip(item);
     if (script) await channels.stop();
     if (script || !this.report.ok) await world.held.release(script ? undefined : queue);
+    if (this.#inBlock) this.emit({ type: "block", open: false });
     return this.report;
   }
 
@@ -165,96 +160,69 @@ export class Run implements Owner {
     if (this.report.ending?.verb === "done") this.report.ending = undefined;
   }
 
-  #skip(item: Item): void {
-    if (item.kind === "event" && item.event.type === "block" && item.event.open) this.report.blocks++;
-    if (item.kind !== "statement" || this.report.skipped.length >= MAX_SKIPPED) return;
-    this.report.skipped.push(this.#parts.world.secrets.redactUnrun(item.command, item.source));
+  #skip(item: Item | Pick<Statement, "kind" | "command" | "source">): void {
+    if (item.kind === "statement" && this.report.skipped.length < MAX_SKIPPED)
+      this.report.skipped.push(this.#parts.world.secrets.redact(item.command, item.source).source);
   }
 
   /** Reports what could not even start. */
-  #reject(source: string, error: CommandError): void {
+  #reject(text: string, { code, message }: Pick<CommandError, "code" | "message">): CommandError {
     const { world, executor } = this.#parts;
-    error.source = world.secrets.mask(source);
-    error.message = world.secrets.mask(error.message);
-    this.emit({
-      type: "result",
-      source: error.source,
-      ok: false,
-      error: error.message,
-      code: error.code,
-      atMs: executor.elapsed,
-      tookMs: 0,
-      depth: 0,
-    });
-    this.#fail(error);
-  }
-
-  #rejectMalformed({ source, fault, essential }: Malformed): void {
-    const error = new CommandError("malformed", describeFault(fault));
-    this.#reject(source, error);
-    if (essential && !this.options.keepGoing) throw error;
+    const { source, error } = world.secrets.redactUnparsed(text, message);
+    const failure = Object.assign(new CommandError(code, error), { source });
+    this.emit({ type: "result", source, ok: false, error, code, atMs: executor.elapsed, tookMs: 0, depth: 0 });
+    this.#fail(failure);
+    return failure;
   }
 
   async #runItems(scope: Scope): Promise<void> {
-    /** The label that a jump is waiting for. */
-    let seeking: string | undefined;
-    /** Items before this one have been seen, and only statements among them count again after a jump back. */
-    let fresh = 0;
     while (!this.report.ending) {
       scope.signal.throwIfAborted();
-      const item = this.#items[this.#next];
-      if (!item && !this.#open) break;
-      if (!item) {
+      const item = this.#backlog.take();
+      if (item?.kind === "statement") await this.#runStatement(item, scope);
+      else if (item) this.#takeOther(item, scope);
+      else if (!this.#open) return this.#endJump();
+      else {
         await new Promise<void>((resolve) => {
           this.#wake = resolve;
         });
-        Object.assign(scope.breath, { steps: 0, at: this.#parts.world.clock.now() });
         scope.schedule.due = undefined;
-        continue;
-      }
-      const again = this.#next++ < fresh;
-      fresh = Math.max(fresh, this.#next);
-      if (item.kind === "statement" && item.command.type === "label") {
-        this.#labels.set(item.command.name, this.#next);
-        if (seeking === item.command.name) seeking = undefined;
-      } else if (item.kind === "statement") {
-        const jump = seeking ? undefined : await this.#runStatement(item, scope);
-        if (jump && this.#labels.has(jump)) this.#next = this.#labels.get(jump) as number;
-        else seeking ??= jump;
-      } else if (!again) this.#takeOther(item, scope, !!seeking);
-      // With no label behind it, nothing can return to what has run.
-      if (!this.#labels.size && this.#next > 1000 && this.#next * 2 > this.#items.length) {
-        this.#items = this.#items.slice(this.#next);
-        this.#next = fresh = 0;
       }
     }
-    if (seeking) this.#reject(`j ${seeking}`, new CommandError("failed", `the label :${seeking} never came`));
   }
 
-  #takeOther(item: Exclude<Item, Statement>, scope: Scope, jumping: boolean): void {
+  /** A jump forward must find its label before the text, or its action block, ends. */
+  #endJump(): void {
+    const label = this.#backlog.seeking;
+    const message = `the label :${label} never came, so nothing after the jump ran`;
+    if (label) throw this.#reject(`j ${label}`, { code: "failed", message });
+  }
+
+  #takeOther(item: Exclude<Item, Statement>, scope: Scope): void {
     if (item.kind === "options") Object.assign(scope.headers, item.options);
     else if (item.kind === "failure") this.#reject(item.source, item.error);
     else if (item.kind === "malformed") {
-      if (!jumping) this.#rejectMalformed(item);
-    } else if (item.event.type === "block" || this.report.ok) {
-      if (item.event.type === "block" && item.event.open) this.report.blocks++;
+      const error = this.#reject(item.source, { code: "malformed", message: describeFault(item.fault) });
+      if (item.essential && !this.options.keepGoing) throw error;
+    } else if (item.event.type === "block") {
+      this.#endJump();
+      this.#inBlock = item.event.open;
       this.emit(item.event);
-    }
+    } else if (this.report.ok) this.emit(item.event);
   }
 
-  /** Gives the label that the statement jumped to, if it did. */
-  async #runStatement({ command, source }: Statement, scope: Scope): Promise<string | undefined> {
+  async #runStatement({ command, source }: Statement, scope: Scope): Promise<void> {
     const { executor } = this.#parts;
     const flow = await executor.execute(command, scope, source).catch((error) => {
       if (!this.options.keepGoing || scope.signal.aborted) throw error;
       this.#fail(asCommandError(error));
     });
-    await executor.breathe(scope);
-    if (!flow || "jump" in flow) return flow?.jump;
+    await executor.breathe();
+    if (!flow) return;
+    if ("jump" in flow) return this.#backlog.jump(flow.jump);
     const { verb, text } = flow.ending;
     if (verb === "done" && !this.report.ok) throw this.report.error;
     this.report.ending = flow.ending;
     if (verb === "fail") this.#fail(Object.assign(new CommandError("failed", text), { source: "fail" }));
-    return undefined;
   }
 }

@@ -1,15 +1,15 @@
 import type { Found } from "../elements/queries.ts";
-import type { Command } from "../language/commands.ts";
+import type { Command, Fields } from "../language/commands.ts";
 import { printCommand } from "../language/printer.ts";
-import { literal, VARIABLE } from "../language/strings.ts";
-import { printTarget } from "../language/targets.ts";
+import { literal, show, VARIABLE } from "../language/strings.ts";
 import { CommandError, SetupError } from "./errors.ts";
 import { type PolicyOptions, toOrigin } from "./policy.ts";
 import { isPicture } from "./surface.ts";
 
 export const MASK = "•••";
 const MAX_PASSWORDS = 100;
-const LIKE_A_PASSWORD = /pas+w|passphrase|passcode|pwd/i;
+const LIKE_A_PASSWORD = /pas+w|passphrase|passcode|pwd|\bp(ass|w)\b/i;
+const AFTER_PASSWORD = new RegExp(`((?:${LIKE_A_PASSWORD.source})\\S{0,40}[ \\t]).+`, "gi");
 
 /** The forms in which a value turns up: as it is, in a URL, in a form's body, in JSON and in a listing. */
 function spellings(value: string): string[] {
@@ -20,6 +20,11 @@ function spellings(value: string): string[] {
   return [value, ...encoded, ...lower, JSON.stringify(value).slice(1, -1), value.replace(/\s+/g, " ").trim()].filter(
     Boolean,
   );
+}
+
+/** A field that was never found cannot say whether it takes a password, so its name decides, as a variable's does. */
+function namesPassword({ target, name, op = "to_have_value", value }: Fields): boolean {
+  return op === "to_have_value" && !VARIABLE.test(`${value}`) && LIKE_A_PASSWORD.test(JSON.stringify([target, name]));
 }
 
 /** Keeps secrets and typed passwords out of everything that the runtime gives out. */
@@ -62,12 +67,18 @@ export class Secrets {
     }
   }
 
-  /** Text was typed into a password field. A plain word is masked only in statements: elsewhere it is just a word. */
+  /** Text was typed into a password field. A short word is masked only in statements: elsewhere it is just a word. */
   notePassword(text: string): void {
     if (!text || this.#passwords.has(text) || this.#masks.has(text)) return;
     if (this.#passwords.size >= MAX_PASSWORDS) this.#passwords.delete([...this.#passwords][0] as string);
     this.#passwords.add(text).add(literal(text));
-    if (text.length >= 6 && /[^a-z]/i.test(text) && this.#masks.size < MAX_PASSWORDS * 8) this.#addMask(text, MASK);
+    if (text.length >= (/[^a-z]/i.test(text) ? 6 : 10) && this.#masks.size < MAX_PASSWORDS * 8)
+      this.#addMask(text, MASK);
+  }
+
+  /** A message without the passwords that it quotes, however short they are. */
+  maskQuoted(message: string): string {
+    return [...this.#passwords].reduce((text, password) => text.replaceAll(show(password), MASK), message);
   }
 
   /** A copy of any value with the secrets in its text replaced. */
@@ -80,31 +91,26 @@ export class Secrets {
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [this.mask(key), this.mask(item)])) as T;
   }
 
-  /** A statement as it may be shown. */
-  redact(command: Command, source: string): { command: Command; source: string } {
-    if (!this.#passwords.size) return { command: this.mask(command), source: this.mask(source) };
+  /** A statement as it may be shown. With `guess`, a value that goes by a password's name is hidden too. */
+  redact(command: Command, source: string, guess: boolean = true): { command: Command; source: string } {
+    const passwords = this.#passwords;
+    const guessing = guess && LIKE_A_PASSWORD.test(source);
     let hidden = false;
-    const json = JSON.stringify(command, (key, value) => {
-      if ((key !== "value" && key !== "text") || !this.#passwords.has(value)) return value;
+    function hide(this: Fields, key: string, value: string): unknown {
+      if (!/^(value|text)$/.test(key) || !(passwords.has(value) || (guessing && namesPassword(this)))) return value;
       hidden = true;
       return MASK;
-    });
+    }
+    const json = passwords.size || guessing ? JSON.stringify(command, hide) : "";
     const shown: Command = hidden ? JSON.parse(json) : command;
     return { command: this.mask(shown), source: this.mask(hidden ? printCommand(shown) : source) };
   }
 
-  /** A field that was never found cannot say whether it takes a password, so its name decides. */
-  guessPasswords(command: Command): void {
-    const fields = command.type !== "fill" ? [] : "fields" in command ? command.fields : [command];
-    for (const { target, value } of fields) {
-      if (LIKE_A_PASSWORD.test(printTarget(target)) && !VARIABLE.test(value)) this.notePassword(value);
-    }
-  }
-
-  /** The text of a statement that did not run. */
-  redactUnrun(command: Command, source: string): string {
-    this.guessPasswords(command);
-    return this.redact(command, source).source;
+  /** Text that is no command, and the error that quotes it, without what follows a password's name. */
+  redactUnparsed(text: string, error: string): { source: string; error: string } {
+    const source = text.replace(AFTER_PASSWORD, `$1${MASK}`);
+    const said = source === text ? error : error.replace(/(?<=(found|for|unexpected) )"(\\.|[^"\\])*"/g, MASK);
+    return { source: this.mask(this.maskQuoted(source)), error: this.mask(said) };
   }
 
   #addMask(value: string, mask: string): void {

@@ -47,12 +47,8 @@ export async function fill(command: Resolved<"fill" | "select">, context: Contex
       filled++;
     }
   } catch (thrown) {
-    secrets.guessPasswords(command);
-    if (!filled) throw thrown;
     const { code, message } = asCommandError(thrown);
-    throw new CommandError(
-      code,
-      `${message} (the ${filled > 1 ? `${filled} fields` : "field"} before it ${filled > 1 ? "were" : "was"} filled)`,
-    );
+    const before = filled > 1 ? ` (the ${filled} fields before it were filled)` : " (the field before it was filled)";
+    throw new CommandError(code, secrets.maskQuoted(message) + (filled ? before : ""));
   }
 }

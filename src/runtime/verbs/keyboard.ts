@@ -4,7 +4,7 @@ import type { Context } from "../context.ts";
 import { CommandError } from "../errors.ts";
 import { releaseLater, sendInput, TAP_MS } from "../raw-input.ts";
 import type { RawInput } from "../surface.ts";
-import { actOn, clear } from "../targeting.ts";
+import { actOn, clear, ONCE } from "../targeting.ts";
 import { glide, pause } from "../timing.ts";
 
 function presses(keys: string[], down: boolean): RawInput[] {
@@ -26,9 +26,16 @@ async function typeSecret(text: string, names: string[], context: Context): Prom
 async function typeText(text: string, duration: number | undefined, context: Context): Promise<void> {
   const names = context.secretsIn(text);
   if (names.length) return typeSecret(text, names, context);
+  const { surface, secrets } = context.world;
   const type = async (part: string): Promise<void> => {
-    if (part && (await sendInput(context, [{ kind: "text", text: part }])).secret)
-      context.world.secrets.notePassword(text);
+    try {
+      if (part && (await sendInput(context, [{ kind: "text", text: part }])).secret) secrets.notePassword(text);
+    } catch (error) {
+      // The text is about to be shown with its failure, and the surface has not said where it was going.
+      const field = await surface.find({ focused: true }, "show", ONCE).catch(() => undefined);
+      if (field && "facts" in field && field.facts.secret) secrets.notePassword(text);
+      throw error;
+    }
   };
   if (!duration) return type(text);
   const characters = [...text];

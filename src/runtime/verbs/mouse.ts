@@ -67,9 +67,10 @@ export async function m(command: Resolved<"m">, context: Context): Promise<void>
   else if (to) events.push({ kind: "move", relative, ...to });
   if (scroll !== undefined) events.push({ kind: "wheel", x: sideways, y: -scroll || 0 });
   else if (action && action !== "up" && !to && duration) {
-    await sendInput(context, [press(button, true)]);
-    await pause(context, duration);
-    events.push(press(button, false));
+    for (const [index, event] of clicks(button, count).entries()) {
+      if (index % 2) await pause(context, duration);
+      await sendInput(context, [event]);
+    }
   } else if (action) events.push(...(action === "click" ? clicks(button, count) : [press(button, action === "down")]));
   if (events.length) await sendInput(context, events);
 }

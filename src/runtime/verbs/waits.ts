@@ -49,6 +49,8 @@ async function waitFor(command: Resolved<"wf"> | Resolved<"wait_for">, context: 
   const { type, timeout = DEFAULT_LIMIT_MS } = command;
   const deadline = deadlineOf(context, timeout);
   const timedOut = (problem: string): CommandError => {
+    // What follows a `try wf` must not act on an earlier wait's match.
+    queue.last = undefined;
     const after = ` after ${printDuration(timeout)}`;
     const text = problem.includes(" not found") ? problem.replace(/ not found(?=;|$)/, `$&${after}`) : problem + after;
     return new CommandError("timeout", `[TIMEOUT ${type}] ${text}`);
