@@ -7,23 +7,34 @@ import type { Permit, RawInput } from "../runtime/surface.ts";
 import { edit, keyDefault } from "./key-defaults.ts";
 import { SyntheticPointer } from "./synthetic-pointer.ts";
 
-/** Where keys go. The person's focus is often in the assistant, which is not ours to type into. */
-function keyTarget(): HTMLElement {
+/** Keys that operate no control. */
+const PASSIVE = /^(Tab|Escape|Shift|Control|Alt|Meta)$/;
+
+/** The focused element, inside frames of this origin too. */
+function focused(): HTMLElement | undefined {
   let target = activeElement(document);
-  while (is(target, "iframe")) {
-    if (!target.contentDocument)
-      throw new CommandError("unsupported", "keys from inside a page cannot reach a frame of another origin");
+  while (is(target, "iframe") && target.contentDocument && !closest(target, IGNORED))
     target = activeElement(target.contentDocument);
-  }
-  return !target || closest(target, IGNORED) ? document.body : target;
+  return target;
 }
 
 /** Input as DOM events, for a surface that is itself inside the page. */
 export class SyntheticHands implements Hands {
   readonly #down = new Set<string>();
-  readonly #pointer = new SyntheticPointer(() => this.#modifiers);
+  readonly #pointer = new SyntheticPointer(
+    () => this.#modifiers,
+    (element) => this.#vet(element),
+  );
+  readonly #vet: (element: HTMLElement) => void;
+  /** Where our last input left the focus. */
+  #focus: WeakRef<HTMLElement> | undefined;
   /** The element that Space went down on, which it clicks when it comes up. */
   #spaced: HTMLElement | undefined;
+
+  /** `vet` throws if an element must not be pressed or typed into. */
+  constructor(vet: (element: HTMLElement) => void) {
+    this.#vet = vet;
+  }
 
   get position(): Point {
     return this.#pointer.position;
@@ -64,8 +75,27 @@ export class SyntheticHands implements Hands {
   }
 
   insert(text: string): void {
-    if (text) edit(keyTarget(), "insertText", "insertText", text);
-    else edit(keyTarget(), "deleteContentBackward", "delete");
+    if (text) edit(this.#keyTarget(), "insertText", "insertText", text);
+    else edit(this.#keyTarget(), "deleteContentBackward", "delete");
+  }
+
+  noteFocus(): void {
+    const element = focused();
+    if (element && !closest(element, IGNORED)) this.#focus = new WeakRef(element);
+  }
+
+  /** The person's focus is often in the assistant, which is not ours to type into: keys go back to where ours was. */
+  #keyTarget(): HTMLElement {
+    if (closest(focused(), IGNORED)) this.#focus?.deref()?.focus({ preventScroll: true });
+    if (closest(focused(), IGNORED)) {
+      focused()?.blur();
+      // Editing commands follow the selection, which outlasts the focus.
+      getSelection()?.removeAllRanges();
+    }
+    const target = focused() ?? document.body;
+    if (is(target, "iframe"))
+      throw new CommandError("unsupported", "keys from inside a page cannot reach a frame of another origin");
+    return target;
   }
 
   /** `exact` is for typed text, which held modifiers do not change. */
@@ -75,7 +105,8 @@ export class SyntheticHands implements Hands {
     const held = exact ? {} : this.#modifiers;
     const { key, code, keyCode, shifted } = keyEvent(name, !!held.shiftKey);
     const modifiers = { ...held, shiftKey: held.shiftKey || shifted };
-    const target = keyTarget();
+    const target = this.#keyTarget();
+    if (down && !PASSIVE.test(key) && !is(target, "body")) this.#vet(target);
     const fire = (type: string, number: number): boolean => {
       const charCode = type === "keypress" ? number : 0;
       const init = {

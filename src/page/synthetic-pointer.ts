@@ -20,6 +20,7 @@ function pathOf(element: HTMLElement | undefined): HTMLElement[] {
 export class SyntheticPointer {
   position: Point = { x: 0, y: 0 };
   readonly #modifiers: () => EventModifierInit;
+  readonly #vet: (element: HTMLElement) => void;
   /** The position in the pixels of the frame under it. */
   #local: Point = this.position;
   #over: HTMLElement | undefined;
@@ -30,7 +31,8 @@ export class SyntheticPointer {
   #muted = false;
   #drag: { source: HTMLElement; data: DataTransfer; accepted?: boolean } | undefined;
 
-  constructor(modifiers: () => EventModifierInit) {
+  constructor(modifiers: () => EventModifierInit, vet: (element: HTMLElement) => void) {
+    this.#vet = vet;
     this.#modifiers = modifiers;
   }
 
@@ -52,6 +54,7 @@ export class SyntheticPointer {
     const bit = BUTTON_BITS[button] as number;
     const init = { button, detail: count };
     const target = this.#retarget();
+    if (down) this.#vet(target);
     this.#buttons = down ? this.#buttons | bit : this.#buttons & ~bit;
     if (down) {
       this.#pressed = target;
