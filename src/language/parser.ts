@@ -42,7 +42,9 @@ interface Level {
   owesBlock?: boolean;
 }
 
-const HEADER = /^\s*(speed|fps)\s*:\s*(\d*\.?\d+)\s*$/;
+/** Of the language. A script states its own as `# clx: 1`, and one that does not is version 1. */
+const VERSION = 1;
+const HEADER = /^\s*(speed|fps|clx)\s*:\s*(\d*\.?\d+)\s*$/;
 
 /** Where each parsed command was written, for errors that are found after parsing. */
 export const positions: WeakMap<Command, Position> = new WeakMap();
@@ -101,7 +103,7 @@ export class Parser {
 
   #take(token: Token): void {
     const level = this.#level;
-    if (token.kind === "comment") this.#readHeader(token.text);
+    if (token.kind === "comment") this.#readHeader(token);
     else if (token.kind === "end") this.#endStatement(token);
     else if (token.kind === "}" && level.opened) {
       this.#endStatement(token);
@@ -130,9 +132,12 @@ export class Parser {
     this.#level = newLevel(token);
   }
 
-  #readHeader(comment: string): void {
-    const [, name, value] = (this.#inHeader && comment.length < 64 && HEADER.exec(comment)) || [];
-    if (name && Number(value) > 0) this.#emit({ kind: "options", options: { [name]: Number(value) } });
+  #readHeader(comment: Token): void {
+    const [, name, value] = (this.#inHeader && comment.text.length < 64 && HEADER.exec(comment.text)) || [];
+    if (name === "clx") {
+      if (Number(value) > VERSION)
+        this.#refuse(`this is version ${value} of the language`, "Update clx-agent", comment);
+    } else if (name && Number(value) > 0) this.#emit({ kind: "options", options: { [name]: Number(value) } });
   }
 
   #endCommand(end: Position): void {

@@ -27,6 +27,7 @@ test.each([
   [":loop\nj lop", "2:1: there is no label :lop to jump to. Did you mean j loop?"],
   [":a\n:a", "2:1: the label :a appears twice"],
   [":a\n@c: { j a }", "2:7: there is no label :a"],
+  ["# clx: 1\n# clx: 2\nfly away", "2:1: this is version 2 of the language. Update clx-agent"],
   ["{".repeat(65), "1:65: blocks nest more than 64 deep"],
 ])("%j", (text, message) => {
   const errors = parseScript(text).errors.map(describeFault);

@@ -1,5 +1,5 @@
-import { appendFile, mkdir, readFile, realpath } from "node:fs/promises";
-import { dirname, extname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { appendFile, mkdir, readFile, readlink, realpath } from "node:fs/promises";
+import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Appender } from "../../runtime/dispatcher.ts";
 import { CommandError, SetupError } from "../../runtime/errors.ts";
 import type { ScriptLoader } from "../../runtime/includes.ts";
@@ -13,7 +13,7 @@ const REASONS: Record<string, string> = {
 /** A text file's content. Throws a `SetupError` that says why it cannot be had. */
 export async function readText(path: string): Promise<string> {
   const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
-    throw new SetupError(`cannot read ${path}: ${REASONS[error.code ?? ""] ?? error.message}`);
+    throw new SetupError(`cannot read ${path}: ${reasonOf(error)}`);
   });
   return textDecoder(path)(bytes);
 }
@@ -31,9 +31,17 @@ export function textDecoder(name: string): (bytes?: Uint8Array, options?: { stre
   };
 }
 
-/** A path with its links followed, as far as it exists. */
+/** A path with its links followed, also one to a file that does not exist yet. */
 async function real(path: string): Promise<string> {
-  return realpath(path).catch(async () => join(await real(dirname(path)), relative(dirname(path), path)));
+  return realpath(path).catch(async (error: NodeJS.ErrnoException) => {
+    const folder = await real(dirname(path));
+    const link = error.code === "ENOENT" && (await readlink(path).catch(() => undefined));
+    return link ? real(resolve(folder, link)) : join(folder, basename(path));
+  });
+}
+
+function reasonOf(error: NodeJS.ErrnoException): string {
+  return REASONS[error.code ?? ""] ?? error.message;
 }
 
 async function isInside(folder: string, path: string): Promise<boolean> {
@@ -66,7 +74,10 @@ export function fileAppender(folder: string): Appender {
   return async (file: string, text: string): Promise<void> => {
     const path = resolve(folder, file);
     if (!(await isInside(folder, path))) throw new CommandError("refused", `${file} is outside the output folder`);
-    await mkdir(dirname(path), { recursive: true });
-    await appendFile(path, text);
+    await mkdir(dirname(path), { recursive: true })
+      .then(() => appendFile(path, text))
+      .catch((error) => {
+        throw new CommandError("failed", `cannot append to ${file}: ${reasonOf(error)}`);
+      });
   };
 }
