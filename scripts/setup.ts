@@ -1,10 +1,11 @@
 /**
  * Installs the system packages that a checkout needs: a browser, and with `--rigs` the Debian packages that the
- * `packages.txt` files under test/ list. Installing clx-agent itself never runs this.
+ * `packages.txt` files under test/ list, and the npm packages of test folders that have their own.
+ * Installing clx-agent itself never runs this.
  */
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { findBrowser } from "../src/browser/find-browser.ts";
 
 const TESTS = join(import.meta.dirname, "../test");
@@ -45,13 +46,30 @@ function installBrowser(): void {
   install(manager, args);
 }
 
+function filesUnder(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
+    entry.name === "node_modules"
+      ? []
+      : entry.isDirectory()
+        ? filesUnder(join(folder, entry.name))
+        : [join(folder, entry.name)],
+  );
+}
+
+/** A folder of tests with a lock file of its own gets those npm packages, unless it has them already. */
+function installTestPackages(): void {
+  for (const lock of filesUnder(TESTS).filter((file) => basename(file) === "package-lock.json")) {
+    const installed = join(dirname(lock), "node_modules/.package-lock.json");
+    if (existsSync(installed) && statSync(installed).mtimeMs >= statSync(lock).mtimeMs) continue;
+    const command = "npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error";
+    if (spawnSync(command, { cwd: dirname(lock), shell: true, stdio: "inherit" }).status !== 0)
+      quit(`That failed. Run it yourself in ${dirname(lock)}: ${command}`);
+  }
+}
+
 function installRigs(): void {
-  const lists = readdirSync(TESTS, { recursive: true, encoding: "utf8" }).filter(
-    (file) => basename(file) === "packages.txt" && !file.includes("node_modules"),
-  );
-  const wanted = new Set(
-    lists.flatMap((file) => readFileSync(join(TESTS, file), "utf8").replace(/#.*/g, "").match(/\S+/g) ?? []),
-  );
+  const lists = filesUnder(TESTS).filter((file) => basename(file) === "packages.txt");
+  const wanted = new Set(lists.flatMap((file) => readFileSync(file, "utf8").replace(/#.*/g, "").match(/\S+/g) ?? []));
   if (!wanted.size) return;
   if (!has("apt-get")) {
     console.error(`Some tests need these Debian packages, or their equals here: ${[...wanted].join(" ")}`);
@@ -68,4 +86,7 @@ function installRigs(): void {
 }
 
 if (!findBrowser()) installBrowser();
-if (process.argv.includes("--rigs")) installRigs();
+if (process.argv.includes("--rigs")) {
+  installRigs();
+  installTestPackages();
+}

@@ -1,5 +1,3 @@
-import { stat } from "node:fs/promises";
-import { resolve } from "node:path";
 import { DomSurface } from "../dom/dom-surface.ts";
 import type { Arming, FrameLink } from "../dom/frame-agent.ts";
 import type { Verdict } from "../dom/guard.ts";
@@ -16,20 +14,24 @@ import type {
   Selector,
 } from "../elements/queries.ts";
 import { fold, hasPart } from "../elements/text.ts";
-import { show } from "../language/strings.ts";
 import type { Handlers } from "../runtime/context.ts";
-import { CommandError } from "../runtime/errors.ts";
 import type { Listeners } from "../runtime/events.ts";
 import type { CaptureOptions, Outcome, Permit, Picture, RawInput, Surface, SurfaceEvent } from "../runtime/surface.ts";
+import { ONCE } from "../runtime/targeting.ts";
 import { capture, pixels } from "./capture.ts";
 import { ignore, ProtocolError } from "./cdp.ts";
+import type { Downloads } from "./downloads.ts";
 import { describeDialog, Interrupted } from "./interruptions.ts";
+import type { PageLog } from "./page-log.ts";
 import type { RemoteFrame } from "./remote-frame.ts";
 import type { Tabs } from "./tabs.ts";
+import { chooserOpenedBy, existingFiles, giveFiles } from "./uploads.ts";
 
 export interface BrowserParts {
   tabs: Tabs;
   handlers: Handlers;
+  log: PageLog;
+  downloads: Downloads;
   events: Listeners<(event: SurfaceEvent) => void>;
   home?: string;
   /** A person may use this browser too. */
@@ -45,6 +47,7 @@ export class BrowserSurface extends DomSurface implements Surface {
   readonly kind = "browser";
   readonly handlers: Handlers;
   readonly home: string | undefined;
+  readonly logs: PageLog;
   readonly #parts: BrowserParts;
 
   constructor(parts: BrowserParts) {
@@ -52,10 +55,16 @@ export class BrowserSurface extends DomSurface implements Surface {
     this.#parts = parts;
     this.handlers = parts.handlers;
     this.home = parts.home;
+    this.logs = parts.log;
   }
 
   override find(selector: Selector, need: Need, signal: AbortSignal, extras?: Query): Promise<Found | Problem> {
-    return this.#reasking(() => super.find(selector, need, signal, extras));
+    return this.#reasking(async () => {
+      // What is named for an upload is often a button that opens the chooser of a hidden field.
+      const field = need === "upload" && (await super.find(selector, need, ONCE, { explain: false }));
+      const button = field && "problem" in field && (await super.find(selector, "click", ONCE, extras));
+      return button && !("problem" in button) ? button : super.find(selector, need, signal, extras);
+    });
   }
 
   /** While a dialog is open the page answers nothing, and the dialog is all that a wait can match. */
@@ -103,6 +112,10 @@ export class BrowserSurface extends DomSurface implements Surface {
     return this.#reasking(() => pixels(this.#parts.tabs.current, region));
   }
 
+  nextDownload(signal: AbortSignal): Promise<string | undefined> {
+    return this.#parts.downloads.next(signal);
+  }
+
   onEvent(listener: (event: SurfaceEvent) => void): () => void {
     return this.#parts.events.on(listener);
   }
@@ -122,7 +135,9 @@ export class BrowserSurface extends DomSurface implements Surface {
     const { tabs } = this.#parts;
     const tab = tabs.current;
     const [opened, count] = [tab.opened, tabs.all.length];
+    const { chooser } = tab;
     tab.refused = undefined;
+    this.logs.inputBegins();
     const verdict = await super.deliver(...args);
     if (tab.opened > opened) await tabs.appeared(() => tabs.all[count], 500);
     const { dialog } = tab.interruptions;
@@ -130,15 +145,18 @@ export class BrowserSurface extends DomSurface implements Surface {
       ? describeDialog(dialog)
       : tabs.all.length > count
         ? `a new tab opened; switch to it with tab ${tabs.all.length}`
-        : undefined;
+        : tab.chooser !== chooser
+          ? "it asks for a file; give one with upload T FILE"
+          : undefined;
     return { ...verdict, note: verdict.note ?? news };
   }
 
   protected async upload(on: Found, names: string[], permit: Permit): Promise<Outcome> {
-    const files = names.map((name) => resolve(name));
-    for (const file of files) {
-      if (!(await stat(file).catch(ignore))?.isFile())
-        throw new CommandError("failed", `there is no file ${show(file, 200)}`);
+    const files = await existingFiles(names);
+    if (on.facts.type !== "file") {
+      const click = (): Promise<unknown> => this.act(on, { kind: "click", button: "left", count: 1 }, permit);
+      const chooser = await chooserOpenedBy(click, this.#parts.tabs.current, this.#parts.shared);
+      return { note: (await this.deliver({ permit }, () => giveFiles(chooser, files))).note };
     }
     const { note } = await this.deliver({ on, permit }, async (link) => {
       const frame = link as RemoteFrame;

@@ -46,6 +46,10 @@ export class Documents {
     });
   }
 
+  leave(): Promise<unknown> {
+    return Promise.allSettled([...this.#byFrame.values()].map((frame) => frame.call("leave", [])));
+  }
+
   drop(gone: (frame: RemoteFrame) => boolean): void {
     for (const [frameId, frame] of this.#byFrame) if (gone(frame)) this.#byFrame.delete(frameId);
   }

@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import type { Readable, Writable } from "node:stream";
-import { SetupError } from "../runtime/errors.ts";
+import { messageOf, SetupError } from "../runtime/errors.ts";
 import type { Transport } from "./cdp.ts";
 import { findBrowser } from "./find-browser.ts";
 import { type BrowserOptions, DEFAULT_VIEWPORT } from "./options.ts";
@@ -21,6 +21,7 @@ const FLAGS = [
   "--disable-extensions",
   "--disable-sync",
   "--disable-breakpad",
+  "--hide-crash-restore-bubble",
   "--disable-field-trial-config",
   "--disable-search-engine-choice-screen",
   "--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,PaintHolding,HttpsUpgrades,NetworkTimeServiceQuerying,PasswordLeakDetection",
@@ -50,8 +51,21 @@ export interface Launched extends Transport {
   failure(): string;
 }
 
-/** Starts a browser with a new profile, and speaks to it over a pipe, which no other process can reach. */
-export function launch({ headed, viewport = DEFAULT_VIEWPORT, executablePath }: BrowserOptions): Launched {
+/** How long a browser may take to write its profile out. */
+const QUIT_MS = 10_000;
+const PROFILE_IN_USE = 21;
+
+function profileFolder(path: string): string {
+  try {
+    mkdirSync(path, { recursive: true, mode: 0o700 });
+    return resolve(path);
+  } catch (error) {
+    throw new SetupError(`The profile ${path} cannot be used as a folder: ${messageOf(error)}`);
+  }
+}
+
+/** Starts a browser, and speaks to it over a pipe, which no other process can reach. */
+export function launch({ headed, viewport = DEFAULT_VIEWPORT, executablePath, profile }: BrowserOptions): Launched {
   const named = executablePath ?? process.env.CLX_BROWSER;
   const path = findBrowser(named);
   if (!path) {
@@ -64,7 +78,8 @@ export function launch({ headed, viewport = DEFAULT_VIEWPORT, executablePath }: 
   if (headed && process.platform === "linux" && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
     throw new SetupError("There is no display to show the browser on. Set DISPLAY, or leave out --headed");
   }
-  const profile = mkdtempSync(join(tmpdir(), "clx-profile-"));
+  const kept = profile === undefined ? undefined : profileFolder(profile);
+  const scratch = mkdtempSync(join(tmpdir(), "clx-profile-"));
   // Chromium will not start as root with its sandbox on. Everyone else keeps it.
   const sandbox = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
   const args = [
@@ -72,12 +87,12 @@ export function launch({ headed, viewport = DEFAULT_VIEWPORT, executablePath }: 
     ...(headed ? [] : HEADLESS),
     ...sandbox,
     `--window-size=${viewport.width},${viewport.height}`,
-    `--user-data-dir=${profile}`,
+    `--user-data-dir=${kept ?? scratch}`,
     "about:blank",
   ];
   // In a process group of its own, it outlives a Ctrl+C for long enough to be closed properly. It ends with the pipe.
   const grouped = process.platform !== "win32";
-  const env = process.platform === "linux" ? { ...process.env, TMPDIR: profile } : process.env;
+  const env = process.platform === "linux" ? { ...process.env, TMPDIR: scratch } : process.env;
   const child = spawn(path, args, { stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"], detached: grouped, env });
   const [, , stderr, input, output] = child.stdio as [null, null, Readable, Writable, Readable];
   const exited = once(child, "exit").catch((error: Error) => {
@@ -98,7 +113,7 @@ export function launch({ headed, viewport = DEFAULT_VIEWPORT, executablePath }: 
   };
   const clean = (): void => {
     process.off("exit", abandon);
-    rmSync(profile, { recursive: true, force: true, maxRetries: 10, retryDelay: 20 });
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 10, retryDelay: 20 });
   };
   const abandon = (): void => {
     kill();
@@ -119,12 +134,21 @@ export function launch({ headed, viewport = DEFAULT_VIEWPORT, executablePath }: 
       output.on("close", onClose);
     },
     async close(): Promise<void> {
+      if (kept) {
+        // Only a browser that quits by itself writes out its latest cookies and storage.
+        input.write(`${JSON.stringify({ id: 0, method: "Browser.close" })}\0`);
+        const timer = setTimeout(kill, QUIT_MS);
+        await exited;
+        clearTimeout(timer);
+      }
       kill();
       await exited;
       for (const pipe of [stderr, input, output]) pipe.destroy();
       clean();
     },
     failure(): string {
+      if (kept && (child.exitCode === PROFILE_IN_USE || /Singleton|existing browser session/.test(log)))
+        return `The profile ${profile} is open in another browser. Close that one, or attach to it with --cdp`;
       const lines = log.trim().split("\n");
       return `${path} did not start: ${(lines.find((line) => /FATAL|sandbox/i.test(line)) ?? lines.at(-1) ?? "").replace(/^\[.*?\] /, "").slice(0, 300) || "it ended at once"}`;
     },

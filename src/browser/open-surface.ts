@@ -7,9 +7,11 @@ import type { SurfaceEvent } from "../runtime/surface.ts";
 import { attach } from "./attach.ts";
 import { BrowserSurface } from "./browser-surface.ts";
 import { Connection, ignore } from "./cdp.ts";
+import { Downloads } from "./downloads.ts";
 import { launch } from "./launch.ts";
 import { type BrowserOptions, DEFAULT_VIEWPORT } from "./options.ts";
-import type { Tab } from "./tab.ts";
+import { PageLog } from "./page-log.ts";
+import { loadStorageState, readStorageState, saveStorageState } from "./storage-state.ts";
 import { Tabs } from "./tabs.ts";
 import { goTo, toUrl, windowVerbs } from "./window-verbs.ts";
 
@@ -24,7 +26,10 @@ function startUrl(text: string): URL {
 
 /** Starts or attaches to a browser, and opens the start page. */
 export async function openBrowserSurface(options: BrowserOptions, policy: Policy): Promise<BrowserSurface> {
-  const { cdp, headed, secretFields } = options;
+  const { cdp, headed, secretFields, out, storageState, saveStorage } = options;
+  if (cdp !== undefined && (options.profile ?? storageState) !== undefined)
+    throw new SetupError("A browser reached with --cdp keeps its own profile. Leave out --profile and --storage-state");
+  const state = storageState === undefined ? undefined : await readStorageState(storageState);
   const start = options.url === undefined ? undefined : startUrl(options.url);
   const refusal = (url: URL): string | undefined =>
     url.href === start?.href ? undefined : policy.urlRefusal(url, start);
@@ -32,38 +37,50 @@ export async function openBrowserSurface(options: BrowserOptions, policy: Policy
   const transport = launched ?? (await attach(cdp as string));
   const connection = new Connection(transport);
   const events = new Listeners<(event: SurfaceEvent) => void>();
+  let closing = false;
   const emit = (event: SurfaceEvent): void => {
+    if (closing && event.kind !== "download") return;
     for (const listener of events) listener(event);
   };
   const shared = !launched || !!headed;
+  const log = new PageLog(emit);
+  const downloads = new Downloads(out, emit);
+  const visited = new Set(state?.origins.map(({ origin }) => origin));
   const tabs = new Tabs(connection.root, {
-    ...{ shared, secretFields, emit },
+    ...{ shared, secretFields, emit, log, visited },
     viewport: options.viewport ?? (launched && DEFAULT_VIEWPORT),
     // A web page cannot lead to a file, so only these two cases need each navigation looked at.
     refusal: policy.origins || start?.protocol === "file:" ? refusal : undefined,
   });
-  let borrowed: Tab | undefined;
-  let closing = false;
-  const close = async (): Promise<void> => {
+  const close = async (saveTo?: string): Promise<void> => {
     closing = true;
-    if (borrowed) await tabs.close(borrowed).catch(ignore);
-    await transport.close();
+    try {
+      await downloads.close();
+      if (saveTo !== undefined) await saveStorageState(connection.root, visited, saveTo);
+    } finally {
+      if (!launched) await tabs.leave();
+      await transport.close();
+    }
   };
   connection.closed.then(() => {
     for (const tab of tabs.all) tab.end("the browser has closed");
-    if (!closing) emit({ kind: "closed", text: "the browser has closed" });
+    emit({ kind: "closed", text: "the browser has closed" });
   });
 
   let stage = (_error: unknown): string => launched?.failure() ?? `The browser at ${cdp} closed the connection`;
   try {
     await Promise.all([
       tabs.start(!!launched),
-      launched && connection.root.send("Browser.setDownloadBehavior", { behavior: "deny" }),
+      // Someone's own browser goes on downloading as it does, unless we are to have the files.
+      (launched || out !== undefined) && downloads.follow(connection.root),
     ]);
+    stage = (error): string => `The storage state ${storageState} cannot be used: ${messageOf(error)}`;
+    if (state) await loadStorageState(connection.root, state);
     stage = (error): string =>
       `${messageOf(error)}. Check the address${start?.protocol === "file:" ? "" : ", and that its server is running"}`;
     // In someone's own browser, the start page gets a tab of its own.
-    if (start && !launched) borrowed = await tabs.open();
+    if (start && !launched) await tabs.open();
+    tabs.current.ours = true;
     if (start) await goTo(tabs.current, start, new AbortController().signal);
     await tabs.current.documents.top?.call("markChanges", []).catch(ignore);
   } catch (error) {
@@ -71,6 +88,11 @@ export async function openBrowserSurface(options: BrowserOptions, policy: Policy
     throw new SetupError(stage(error));
   }
   const url = start ?? (URL.canParse(tabs.current.url) ? new URL(tabs.current.url) : undefined);
+  if (url && /^https?:/.test(url.origin)) visited.add(url.origin);
   const home = url?.protocol === "file:" ? "file://" : url?.origin === "null" ? undefined : url?.origin;
-  return new BrowserSurface({ tabs, handlers: windowVerbs(tabs, refusal), events, home, shared, close });
+  return new BrowserSurface({
+    ...{ tabs, events, home, shared, log, downloads },
+    handlers: windowVerbs(tabs, refusal),
+    close: () => close(saveStorage),
+  });
 }

@@ -7,6 +7,14 @@ export interface BrowserOptions {
   viewport?: { width: number; height: number };
   /** Attach to a running Chromium in place of starting one: its `http://host:port` or `ws://` endpoint. */
   cdp?: string;
+  /** A folder in which the browser keeps its cookies and storage from run to run. By default nothing is kept. */
+  profile?: string;
+  /** A file of cookies and local storage to start with, as `saveStorage` or Playwright writes it. */
+  storageState?: string;
+  /** The file to write cookies and local storage to on closing. */
+  saveStorage?: string;
+  /** The folder that downloads go to. Without one they are refused. */
+  out?: string;
   /** The browser to start. By default `CLX_BROWSER`, or an installed Chrome, Chromium or Edge. */
   executablePath?: string;
   /** A CSS selector for fields that hold secrets, besides password fields and those with `data-action-secret`. */

@@ -9,6 +9,7 @@ import { Documents } from "./documents.ts";
 import { REPORT_BINDING, WORLD, type WorldOptions } from "./frame/world.ts";
 import { describeDialog, Interruptions } from "./interruptions.ts";
 import { followLoading } from "./loading.ts";
+import type { PageLog } from "./page-log.ts";
 import { RealHands } from "./real-hands.ts";
 import type { RemoteFrame } from "./remote-frame.ts";
 
@@ -17,6 +18,9 @@ export interface TabOptions extends WorldOptions {
   /** Why a page may not be opened. Absent if every page that a page can lead to may. */
   refusal?: (url: URL) => string | undefined;
   emit(event: SurfaceEvent): void;
+  log: PageLog;
+  /** Collects the origins that our tabs have shown. */
+  visited: Set<string>;
 }
 
 /** One tab: its documents, its input, and what it is in the middle of. */
@@ -37,6 +41,12 @@ export class Tab implements DomHost {
   refused: string | undefined;
   /** How many windows it has opened, some of which may not be tabs yet. */
   opened: number = 0;
+  /** We operate it, or have: it is not just a person's other tab. */
+  ours: boolean = false;
+  /** The file field whose chooser the page last opened. */
+  chooser: { session: Session; backendNodeId?: number; mode: string } | undefined;
+  /** The tab's own, and those of its frames in other processes. */
+  readonly sessions: Set<Session> = new Set();
   readonly #options: TabOptions;
 
   constructor(session: Session, target: Pick<Protocol.Target.TargetInfo, "targetId" | "url">, options: TabOptions) {
@@ -69,7 +79,7 @@ export class Tab implements DomHost {
 
   #followPage(): void {
     const { session, interruptions } = this;
-    const { emit } = this.#options;
+    const emit = (event: SurfaceEvent): unknown => this.ours && this.#options.emit(event);
     session.on("Page.javascriptDialogOpening", (dialog) => {
       interruptions.dialog = dialog;
       interruptions.changed();
@@ -81,6 +91,7 @@ export class Tab implements DomHost {
     });
     session.on("Page.frameNavigated", ({ frame }) => {
       if (frame.parentId) return;
+      this.chooser = undefined;
       this.url = frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? "");
       interruptions.fatal = undefined;
       emit({
@@ -104,7 +115,15 @@ export class Tab implements DomHost {
   /** Sets a session up before its target runs any script: the tab's own, or that of a frame in another process. */
   async #prepare(session: Session): Promise<void> {
     const { shared, secretFields, refusal } = this.#options;
+    this.sessions.add(session);
     this.documents.follow(session);
+    this.#options.log.follow(session, () => this.ours);
+    session.on("Page.frameNavigated", ({ frame: { securityOrigin: origin } }) => {
+      if (this.ours && /^https?:/.test(origin)) this.#options.visited.add(origin);
+    });
+    session.on("Page.fileChooserOpened", (chooser) => {
+      this.chooser = { ...chooser, session };
+    });
     followLoading(session, this.id, this.activity, this.interruptions);
     const children = new Map<string, Session>();
     session.on("Target.attachedToTarget", ({ sessionId, targetInfo }) => {
@@ -117,6 +136,7 @@ export class Tab implements DomHost {
     });
     session.on("Target.detachedFromTarget", ({ sessionId }) => {
       this.documents.drop((frame) => frame.session === children.get(sessionId));
+      this.sessions.delete(children.get(sessionId) as Session);
       children.delete(sessionId);
     });
     const noteFrames = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): void => {
@@ -129,6 +149,9 @@ export class Tab implements DomHost {
       session.send("Page.setLifecycleEventsEnabled", { enabled: true }),
       session.send("Page.getFrameTree").then(({ frameTree }) => noteFrames(frameTree)),
       session.send("Runtime.enable"),
+      session.send("Log.enable"),
+      // A person who shares the browser keeps its file chooser.
+      shared || session.send("Page.setInterceptFileChooserDialog", { enabled: true }),
       session.send("Runtime.addBinding", { name: REPORT_BINDING, executionContextName: WORLD }),
       session.send("Page.addScriptToEvaluateOnNewDocument", { source, worldName: WORLD, runImmediately: true }),
       session.send("Network.enable", { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 }),
@@ -143,7 +166,7 @@ export class Tab implements DomHost {
     const { session } = this;
     session.on("Fetch.requestPaused", ({ requestId, frameId, request }) => {
       const url = new URL(request.url);
-      const reason = frameId === this.id || url.protocol === "file:" ? refusal(url) : undefined;
+      const reason = this.ours && (frameId === this.id || url.protocol === "file:") ? refusal(url) : undefined;
       if (reason) {
         this.refused = reason;
         this.#options.emit({ kind: "error", text: `a navigation was refused: ${reason}` });

@@ -7,10 +7,13 @@ import { Tab, type TabOptions } from "./tab.ts";
 
 /** How long a tab that is known to be on its way may take to appear. */
 const APPEAR_MS = 5000;
+const LEAVE_MS = 2000;
 
 /** The browser's tabs, in the order in which they opened. Statements go to the current one. */
 export class Tabs implements DomHost {
   readonly all: Tab[] = [];
+  /** Those that we opened, or that one of these did. */
+  readonly borrowed: Set<string> = new Set();
   readonly browser: Session;
   readonly #options: TabOptions;
   #current: Tab | undefined;
@@ -47,8 +50,10 @@ export class Tabs implements DomHost {
       const tab = new Tab(this.browser.attached(sessionId), targetInfo, this.#options);
       sessions.set(sessionId, tab);
       const number = this.all.push(tab);
+      tab.ours = starting || this.all.some(({ id, ours }) => ours && id === targetInfo.openerId);
+      if (this.borrowed.has(targetInfo.openerId ?? "")) this.borrowed.add(tab.id);
       this.#current ??= tab;
-      if (!this.#expecting)
+      if (!this.#expecting && tab.ours)
         this.#options.emit({ kind: "tab", text: `a new tab opened; switch to it with tab ${number}` });
       for (const wake of this.#arrived.splice(0)) wake();
     });
@@ -74,6 +79,7 @@ export class Tabs implements DomHost {
     this.#expecting = true;
     try {
       const { targetId } = await this.browser.send("Target.createTarget", { url: "about:blank" });
+      this.borrowed.add(targetId);
       const tab = await this.appeared(() => this.all.find(({ id }) => id === targetId));
       if (!tab) throw new CommandError("failed", "the browser did not open the tab");
       await this.select(tab);
@@ -85,6 +91,7 @@ export class Tabs implements DomHost {
 
   async select(tab: Tab): Promise<void> {
     this.#current = tab;
+    tab.ours = true;
     await tab.interruptions.race(tab.ready).catch(ignore);
     await tab.session.send("Page.bringToFront");
   }
@@ -92,6 +99,14 @@ export class Tabs implements DomHost {
   async close(tab: Tab): Promise<void> {
     await this.browser.send("Target.closeTarget", { targetId: tab.id });
     this.#remove(tab);
+  }
+
+  /** Leaves someone's browser as it was: without our tabs, and with our script in the others at rest. */
+  async leave(): Promise<void> {
+    const leaving = this.all.map((tab) =>
+      this.borrowed.has(tab.id) ? this.close(tab) : tab.interruptions.race(tab.documents.leave(), true, LEAVE_MS),
+    );
+    await Promise.allSettled(leaving);
   }
 
   /** What `find` gives, once a tab has appeared for which it gives something. */
@@ -111,10 +126,13 @@ export class Tabs implements DomHost {
     this.all.splice(this.all.indexOf(tab), 1);
     tab.activity.forget(true);
     if (tab !== this.#current) return;
-    this.#current = this.all.at(-1);
+    this.#current = this.all.findLast(({ ours }) => ours) ?? this.all.at(-1);
+    if (this.#current) this.#current.ours = true;
     this.#options.emit({
       kind: "tab",
-      text: this.#current ? `the tab closed; tab ${this.all.length} is now the current one` : "the last tab closed",
+      text: this.#current
+        ? `the tab closed; tab ${this.all.indexOf(this.#current) + 1} is now the current one`
+        : "the last tab closed",
     });
     this.#current?.session.send("Page.bringToFront").catch(ignore);
   }

@@ -18,6 +18,9 @@ export interface SurfaceFlags extends PolicyFlags {
   headed?: boolean;
   viewport?: { width: number; height: number };
   cdp?: string;
+  profile?: string;
+  storageState?: string;
+  saveStorage?: string;
 }
 
 const LARGEST_SIDE = 16_384;
@@ -63,7 +66,10 @@ export function addSurfaceFlags(command: Command): Command {
     .option("--url <url>", "open this page in a browser")
     .option("--headed", "show the browser's window")
     .option("--viewport <WxH>", "the page's size (default: 1280x720)", viewport)
-    .option("--cdp <endpoint>", "use a browser that is already running, at this DevTools address");
+    .option("--cdp <endpoint>", "use a browser that is already running, at this DevTools address")
+    .option("--profile <dir>", "keep the browser's cookies and storage in this folder, from run to run")
+    .option("--storage-state <file>", "start with the cookies and local storage in this file")
+    .option("--save-storage <file>", "write the cookies and local storage to this file at the end");
   return addPolicyFlags(command);
 }
 
@@ -75,9 +81,9 @@ export function policyOptions({ allow, secret: secrets = [], origins, out }: Pol
 
 /** Opens the surface that the flags name. Only that surface's code is loaded. */
 export async function openSurface(flags: SurfaceFlags, options: OpenOptions = {}): Promise<Bus> {
-  const { url, headed, viewport, cdp } = flags;
+  const { url, headed, viewport, cdp, profile, storageState, saveStorage } = flags;
   const all = { ...policyOptions(flags), ...options };
   if (url === undefined && cdp === undefined) throw new SetupError("there is nothing to operate. Add --url URL");
   const { openBrowser } = await import("../entries/browser.ts");
-  return openBrowser({ ...all, url, headed, viewport, cdp });
+  return openBrowser({ ...all, url, headed, viewport, cdp, profile, storageState, saveStorage });
 }

@@ -43,8 +43,18 @@ export interface Outcome {
   secret?: boolean;
 }
 
+export type LogName = "console" | "net";
+
+/** What pages have written to their console and asked of the network. */
+export interface Logs {
+  /** The logs whose every line is also an event. */
+  watched: Set<LogName>;
+  /** The lines since the last reading. */
+  read(name: LogName): string[];
+}
+
 export interface SurfaceEvent {
-  kind: "dialog" | "tab" | "navigation" | "download" | "error" | "closed";
+  kind: "dialog" | "tab" | "navigation" | "download" | "error" | "closed" | LogName;
   /** One line, with whatever comes from the page quoted. */
   text: string;
 }
@@ -90,6 +100,7 @@ export interface Surface extends Inspector {
   pixels?(region: Box): Promise<Uint8Array>;
   /** The path of the oldest finished download that has not been given yet, or nothing if the signal aborts first. */
   nextDownload?(signal: AbortSignal): Promise<string | undefined>;
+  logs?: Logs;
   onEvent(listener: (event: SurfaceEvent) => void): () => void;
   close(): Promise<void>;
 }

@@ -19,6 +19,10 @@ export function senseHandlers(): Handlers {
     if (sensor === "time") return new Date().toISOString();
     if (sensor === "key") return held.ids.flatMap((id) => (id.startsWith("key ") ? [id.slice(4)] : []));
     if (sensor === "mouse") return surface.pointer();
+    if ((sensor === "console" || sensor === "net") && surface.logs) {
+      await surface.settle("quiet", context.signal);
+      return surface.logs.read(sensor).join("\n") || "(nothing new)";
+    }
     if (sensor !== "screen" || !surface.capture || (mode && mode !== "image"))
       throw unsupported(`? ${sensor} ${mode ?? ""}`.trim(), context);
     await surface.settle("requests", context.signal);
@@ -26,7 +30,13 @@ export function senseHandlers(): Handlers {
   }
 
   function set({ sensor, state, mode, fps, res, region }: Resolved<"S">, context: Context): void {
-    // Nothing reports by itself, so every sensor is already off.
+    const { logs } = context.world.surface;
+    if (sensor === "all" && state === "off") logs?.watched.clear();
+    if ((sensor === "console" || sensor === "net") && logs) {
+      logs.watched[state === "on" ? "add" : "delete"](sensor);
+      return;
+    }
+    // No other sensor reports by itself, so each is already off.
     if (state !== "off" && (sensor !== "screen" || state || mode || fps))
       throw unsupported(`a running ${sensor} sensor`, context);
     const [x = 0, y = 0, width = 0, height = 0] = region ?? [];

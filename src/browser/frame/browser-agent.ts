@@ -10,6 +10,8 @@ export interface ArmedAnswer extends Answer {
   armed?: "press" | "text";
 }
 
+/** No input of ours takes this long to arrive. */
+const LAPSE_MS = 15_000;
 const STARTS_INPUT = /^(pointerdown|pointermove|keydown|wheel|beforeinput)$/;
 
 /** The agent in a browser's frame. It runs in an isolated world, which the page's own scripts cannot see into. */
@@ -17,6 +19,7 @@ export class BrowserAgent extends FrameAgent {
   readonly #options: WorldOptions;
   /** The guard rose without noting that input begins, since a release or a stray event is no beginning. */
   #unmarked = false;
+  #lapse: ReturnType<typeof setTimeout> | undefined;
   #cover: CSSStyleSheet | undefined;
 
   constructor(options: WorldOptions, report: (verdict: Verdict) => void) {
@@ -33,15 +36,24 @@ export class BrowserAgent extends FrameAgent {
       this.#unmarked = false;
       this.changes.mark();
     }
+    if (this.#options.shared && event.type === "keyup" && this.guard.watch && !this.guard.watch.expects) this.#renew();
     return event.isTrusted;
   }
 
   override begin(arming: Arming): void {
     super.begin(arming);
     this.#unmarked = !!arming.trailing;
+    if (this.#options.shared) this.#renew();
+  }
+
+  /** If we are killed in the middle of an action, the guard must not go on cancelling the person's input. */
+  #renew(): void {
+    clearTimeout(this.#lapse);
+    this.#lapse = setTimeout(() => this.end(), LAPSE_MS);
   }
 
   protected override standDown(): void {
+    clearTimeout(this.#lapse);
     this.#unmarked = false;
   }
 
@@ -75,6 +87,14 @@ export class BrowserAgent extends FrameAgent {
       if (on || others.length < root.adoptedStyleSheets.length)
         root.adoptedStyleSheets = on ? [...others, cover] : others;
     }
+  }
+
+  /** We are leaving a browser that lives on. Nothing of ours listens after this. */
+  leave(): void {
+    clearTimeout(this.#lapse);
+    this.guard.listen(false);
+    this.changes.close();
+    Reflect.deleteProperty(globalThis, "clx");
   }
 
   /** What happened before now is not a change. */
