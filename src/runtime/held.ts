@@ -12,6 +12,7 @@ export class Held {
   /** How many presses there have been: a moment that `forget` and `release` can be given. */
   presses: number = 0;
   readonly #holds = new Map<string, Hold>();
+  readonly #releasing = new Set<Promise<unknown>>();
 
   /**
    * `id` names the device and the input, as `key shift` does. Call it before the press is sent. `side` is the
@@ -42,6 +43,10 @@ export class Held {
     const own = (hold: Hold): boolean => hold.order > after && (side === queue ? hold.queue : hold.side) === side;
     const holds = [...this.#holds].filter(([, hold]) => !queue || own(hold)).reverse();
     for (const [id] of holds) this.#holds.delete(id);
-    await Promise.allSettled(holds.map(async ([, { release }]) => release()));
+    const sent = Promise.allSettled(holds.map(async ([, { release }]) => release()));
+    this.#releasing.add(sent);
+    // Releases that another caller began may still be on their way, and the surface may be closed after this.
+    await (queue ? sent : Promise.all(this.#releasing));
+    this.#releasing.delete(sent);
   }
 }
