@@ -5,6 +5,8 @@ export type ReplyEvent =
   /** The reply as the model writes it, before any of it has run. Nothing in it is masked. */
   | { type: "text"; text: string }
   | { type: "reasoning"; text: string }
+  /** The reply has arrived whole. Its statements may still be running. */
+  | { type: "written" }
   | { type: "retry"; inMs: number; reason: string };
 
 export interface ReplyOptions {
@@ -78,6 +80,7 @@ export class Reply implements AsyncIterable<string> {
             held = false;
           }
         }
+        emit({ type: "written" });
         return;
       } catch (error) {
         const inMs = this.#retryIn(error, attempt);

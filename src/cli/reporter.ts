@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { echoLine, resultText } from "../runtime/echo.ts";
-import type { BusEvent, Result } from "../runtime/events.ts";
+import type { BusEvent, Ending, Result } from "../runtime/events.ts";
 import { isPicture, type Picture } from "../runtime/surface.ts";
 import { print, tell } from "./output.ts";
 
@@ -10,6 +10,8 @@ export interface ReporterOptions {
   json?: boolean;
   /** Where pictures go. By default, a new temporary folder. */
   out?: string;
+  /** `conclude` will be called after each run. */
+  awaitsEnding?: boolean;
   /** Where results go, unless they are JSON. By default stdout. */
   results?: (text: string) => void;
 }
@@ -33,6 +35,8 @@ export class Reporter {
   readonly #running = new Map<string | undefined, Nested>();
   #folder: string | undefined;
   #pictures = 0;
+  #ending = false;
+  #last: { result: Result; nested?: Nested } | undefined;
 
   constructor(options: ReporterOptions) {
     this.#options = options;
@@ -46,6 +50,14 @@ export class Reporter {
       tell(echoLine(event));
       if (!event.depth) this.#running.set(event.channel, { values: [], leftOut: 0 });
     }
+  }
+
+  /** A run is over. The JSON line of the statement that ended it has waited for this, to carry its text. */
+  conclude(ending: Ending | undefined): void {
+    const outcome = ending?.verb === "fail" ? { ok: false, error: ending.text } : { value: ending?.text || undefined };
+    if (this.#last) print(jsonLine({ ...this.#last.result, ...outcome }, this.#last.nested));
+    this.#last = undefined;
+    this.#ending = false;
   }
 
   #takeResult(result: Result): void {
@@ -62,10 +74,12 @@ export class Reporter {
       tell(
         `${tried ? "ignored" : "error"}: ${source && code !== "timeout" ? `${source.split("\n", 1)[0]?.slice(0, 80)}: ` : ""}${error}`,
       );
+    this.#ending ||= ok && !!this.#options.awaitsEnding && /^(done|fail|ask)$/.test(result.command?.type ?? "");
     if (!json) {
       const text = picture ? picture.path : resultText(result);
       if (text !== undefined) results(text);
-    } else if (!parent) print(jsonLine({ ...result, value }, nested));
+    } else if (this.#ending && ok && !depth && !channel) this.#last = { result, nested };
+    else if (!parent) print(jsonLine({ ...result, value }, nested));
     else if (value !== undefined && parent.values.length < MAX_NESTED) parent.values.push({ source, value });
     else if (value !== undefined) parent.leftOut++;
   }

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import type { OpenOptions } from "../entries/node/open-bus.ts";
 import { show } from "../language/strings.ts";
@@ -76,6 +77,8 @@ export function addSurfaceFlags(command: Command): Command {
 export function policyOptions({ allow, secret: secrets = [], origins, out }: PolicyFlags): OpenOptions {
   const unknown = allow?.find((name) => !PERMISSIONS.includes(name));
   if (unknown) throw new SetupError(`--allow does not know ${show(unknown)}. Choose from: ${PERMISSIONS.join(", ")}`);
+  if (out !== undefined && statSync(out, { throwIfNoEntry: false })?.isFile())
+    throw new SetupError(`--out ${out} is a file, not a folder`);
   return { allow, origins, out, secrets: Object.fromEntries(secrets.map(secret)) };
 }
 

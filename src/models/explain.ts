@@ -40,6 +40,7 @@ function retryAfter(headers: Record<string, string> = {}): number | undefined {
 
 /** A provider's error as one line that says what to do: a `SetupError` if asking again could never help. */
 export function explain(error: unknown, model: string): Error {
+  if (error instanceof SetupError) return error;
   const chain = causes(error as Failure);
   const { name, url, statusCode, isRetryable, responseHeaders, responseBody = "" } = chain[0] ?? {};
   const words = chain.find((each) => each.message)?.message ?? (typeof error === "string" ? error : responseBody);

@@ -12,20 +12,20 @@ export interface ModelOptions {
   apiKey?: string;
 }
 
+type Settings = ModelOptions & { fetch: typeof fetch };
+
 interface Provider {
   /** The variables that may hold its key. */
   keys: string[];
   needsKey?: boolean;
   /** Where it listens by default, if it runs on the user's machine. */
   local?: string;
-  load(name: string, options: ModelOptions): Promise<LanguageModel>;
+  load(name: string, settings: Settings): Promise<LanguageModel>;
 }
 
-async function compatible(name: string, { baseURL, apiKey }: ModelOptions): Promise<LanguageModel> {
-  if (!baseURL)
-    throw new SetupError("a compatible model needs its server: add --base-url, such as http://localhost:8080/v1");
+async function compatible(name: string, { baseURL = "", ...settings }: Settings): Promise<LanguageModel> {
   const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
-  return createOpenAICompatible({ name: "compatible", baseURL, apiKey, includeUsage: true })(name);
+  return createOpenAICompatible({ name: "compatible", baseURL, ...settings, includeUsage: true })(name);
 }
 
 const PROVIDERS: Record<string, Provider> = {
@@ -52,8 +52,19 @@ const PROVIDERS: Record<string, Provider> = {
 
 export const PROVIDER_NAMES: string[] = Object.keys(PROVIDERS);
 
-function baseOf(given: string | undefined, { local }: Provider): string | undefined {
+/** Many servers answer any path with their web page, which the SDK would read as an empty reply. */
+async function fetchFromApi(...request: Parameters<typeof fetch>): Promise<Response> {
+  const response = await fetch(...request);
+  if (!response.ok || !response.headers.get("content-type")?.startsWith("text/html")) return response;
+  await response.body?.cancel();
+  const { origin } = new URL(response.url);
+  throw new SetupError(`${origin} answered with a web page, not a reply. Check the base URL: most end in /v1`);
+}
+
+function baseOf(given: string | undefined, { local, load }: Provider): string | undefined {
   const text = given ?? local;
+  if (text === undefined && load === compatible)
+    throw new SetupError("a compatible model needs its server: add --base-url, such as http://localhost:8080/v1");
   if (text === undefined) return undefined;
   if (!/^https?:\/\//i.test(text) || !URL.canParse(text))
     throw new SetupError(`the base URL ${show(text)} is not an http(s) URL. Write one as http://localhost:8080/v1`);
@@ -62,8 +73,8 @@ function baseOf(given: string | undefined, { local }: Provider): string | undefi
   return url.href;
 }
 
-/** The model that `PROVIDER:NAME` names. It loads only that provider, and sends nothing yet. */
-export async function createModel(spec: string, options: ModelOptions = {}): Promise<StreamModel> {
+/** Checks the name and the settings, and throws at once if they are bad. Gives what loads the model. */
+export function prepareModel(spec: string, options: ModelOptions = {}): () => Promise<StreamModel> {
   const [, prefix = "", name = ""] = /^([^:]*):?(.*)$/s.exec(spec.trim()) ?? [];
   const provider = Object.hasOwn(PROVIDERS, prefix) ? PROVIDERS[prefix] : undefined;
   if (!provider || !name) {
@@ -73,9 +84,14 @@ export async function createModel(spec: string, options: ModelOptions = {}): Pro
   }
   const apiKey = options.apiKey ?? provider.keys.map((key) => globalThis.process?.env[key]?.trim()).find(Boolean);
   if (provider.needsKey && !apiKey) throw new SetupError(`${prefix} needs an API key: set ${provider.keys[0]}`);
-  const [model] = await Promise.all([
-    provider.load(name, { baseURL: baseOf(options.baseURL, provider), apiKey }),
-    import("ai"),
-  ]);
-  return toStreamModel(model);
+  const settings = { baseURL: baseOf(options.baseURL, provider), apiKey, fetch: fetchFromApi };
+  return async (): Promise<StreamModel> => {
+    const [model] = await Promise.all([provider.load(name, settings), import("ai")]);
+    return toStreamModel(model);
+  };
+}
+
+/** The model that `PROVIDER:NAME` names. It loads only that provider, and sends nothing yet. */
+export async function createModel(spec: string, options?: ModelOptions): Promise<StreamModel> {
+  return prepareModel(spec, options)();
 }

@@ -3,7 +3,7 @@ import { DEFAULT_CONTEXT_TOKENS, DEFAULT_MAX_TURNS, runLoop } from "../../agent/
 import type { AgentEvent, AgentResult, AnswerCheck } from "../../agent/options.ts";
 import { readText } from "../../entries/node/files.ts";
 import { answerCheck } from "../../models/answer-schema.ts";
-import { createModel, PROVIDER_NAMES } from "../../models/providers.ts";
+import { PROVIDER_NAMES, prepareModel } from "../../models/providers.ts";
 import type { Bus } from "../../runtime/bus.ts";
 import { messageOf, SetupError } from "../../runtime/errors.ts";
 import { EXIT } from "../exit.ts";
@@ -59,7 +59,8 @@ function progress(bus: Bus, flags: Flags): (event: AgentEvent) => void {
     // A turn is announced once the model has answered, so that a failure to reach it is the only line.
     if (event.type === "text" && turn) tell(`— turn ${turn}`);
     if (event.type === "text") turn = 0;
-    if (event.type === "prose" || event.type === "text" || event.type === "reasoning") return;
+    if (event.type === "prose" || event.type === "text" || event.type === "reasoning" || event.type === "written")
+      return;
     // What is left when the run ends is the answer, which is printed as that.
     if (prose.trim()) tell(bus.mask(prose.trim()));
     prose = "";
@@ -83,12 +84,17 @@ async function agent(task: string, flags: Flags): Promise<void> {
   // The SDK would print its notices on stdout, among the results.
   globalThis.AI_SDK_LOG_WARNINGS = false;
   const schema = flags.schema === undefined ? undefined : await readSchema(flags.schema);
-  const model = await createModel(flags.model, { baseURL: flags.baseUrl });
+  const loadModel = prepareModel(flags.model, { baseURL: flags.baseUrl });
   const person = personAtTerminal();
-  const open = (): Promise<Bus> => openSurface(flags, { vars: flags.var, confirm: person?.confirm });
+  const open = (): Promise<Bus> => {
+    // The provider loads while the browser starts. If that fails, it fails again below.
+    setTimeout(() => loadModel().catch(() => {}));
+    return openSurface(flags, { vars: flags.var, confirm: person?.confirm });
+  };
   await withBus(open, async (bus, signal) => {
     const { maxTurns, raw, startsInReasoning, context: contextTokens, maxTokens: responseTokens } = flags;
     const settings = { maxTurns, raw, startsInReasoning, contextTokens, responseTokens };
+    const model = await loadModel();
     const onEvent = progress(bus, flags);
     const result = await runLoop({ ...settings, bus, model, task, schema, signal, onEvent, ask: person?.ask }).catch(
       (error) => {

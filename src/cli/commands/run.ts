@@ -30,7 +30,8 @@ Examples:
   my-producer | clx run - --url http://localhost:3000 --json`;
 
 /** Says how a script ended, where its statements' own results have not, and gives the exit code. */
-function conclude({ ok, ending, error, skipped, streamError }: Report, json?: boolean): number {
+function conclude({ ok, ending, error, skipped, streamError }: Report, reporter: Reporter, json?: boolean): number {
+  reporter.conclude(ending);
   if (ending?.verb === "done" && ending.text && !json) print(ending.text);
   if (ending?.verb === "fail") tell(`failed: ${ending.text}`);
   if (ending?.verb === "ask") tell(`the script asks: ${ending.text}`);
@@ -40,7 +41,12 @@ function conclude({ ok, ending, error, skipped, streamError }: Report, json?: bo
   return ok && ending?.verb !== "ask" ? EXIT.ok : EXIT.failed;
 }
 
-async function runScripts(bus: Bus, scripts: Checked[], options: RunOptions, json?: boolean): Promise<number> {
+async function runScripts(
+  bus: Bus,
+  scripts: Checked[],
+  options: RunOptions,
+  end: (report: Report) => number,
+): Promise<number> {
   let code: number = EXIT.ok;
   for (const { text, file } of scripts) {
     if (options.signal?.aborted) break;
@@ -52,7 +58,7 @@ async function runScripts(bus: Bus, scripts: Checked[], options: RunOptions, jso
       if (error instanceof CommandError && error.report) return error.report;
       throw error;
     });
-    code = Math.max(code, conclude(report, json));
+    code = Math.max(code, end(report));
   }
   return code;
 }
@@ -66,12 +72,13 @@ async function run(files: string[], flags: Flags): Promise<void> {
   const confirm = personAtTerminal(stdin)?.confirm;
   const open = (): Promise<Bus> => openSurface(flags, { vars: flags.var, scripts: SCRIPT_FOLDER, confirm });
   await withBus(open, async (bus, signal) => {
-    const reporter = new Reporter(flags);
+    const reporter = new Reporter({ ...flags, awaitsEnding: true });
+    const end = (report: Report): number => conclude(report, reporter, json);
     bus.on((event) => reporter.take(event));
     const options = { script: true, keepGoing, signal };
     const code = stdin
-      ? conclude(await bus.stream(stdinText(), { ...options, raw: true }), json)
-      : await runScripts(bus, scripts, options, json);
+      ? end(await bus.stream(stdinText(), { ...options, raw: true }))
+      : await runScripts(bus, scripts, options, end);
     // An open pipe would keep the process alive after a failure.
     if (stdin) process.stdin.destroy();
     // Closing the browser would cancel a request that the last statement began.
