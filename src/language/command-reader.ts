@@ -78,7 +78,8 @@ function takeModifiers(args: Arguments): Fields {
       args.take();
     } else break;
   }
-  if (args.left > 2 && args.word(args.left - 2) === ">>") modifiers.out = args.tokens.splice(-2)[1]?.text;
+  const hasFile = args.word(args.left - 1) || args.isString(args.left - 1);
+  if (args.left > 2 && hasFile && args.word(args.left - 2) === ">>") modifiers.out = args.tokens.splice(-2)[1]?.text;
   return modifiers;
 }
 

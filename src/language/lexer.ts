@@ -58,6 +58,8 @@ export class Lexer {
     this.#previous = char;
     if (secondOfPair) return;
     this.#column++;
+    // After `!`, a `$` that looked like the shell's may turn out to mark a string.
+    if (char === '"' && this.#state === "shell" && this.#text === "$") this.#state = "word";
     if (char === "\n" || (char === "\r" && this.#state !== "string")) this.#endLine();
     else if (this.#state === "string") this.#readString(char);
     else if (this.#state === "comment" || this.#state === "shell") this.#text += char;
@@ -135,11 +137,12 @@ export class Lexer {
   #readMark(char: string): void {
     const word = this.#state === "word" ? this.#text : "";
     const closers = CLOSERS[char];
-    if (closers && this.#state !== "closed" && (!word || word === "!" || (word === "$" && char === '"'))) {
-      if (word === "!") this.#finishWord();
+    const marked = char === '"' && (word === "$" || word === "!$");
+    if (closers && this.#state !== "closed" && (!word || word === "!" || marked)) {
+      if (word[0] === "!") this.#finish("word", "!");
       this.#begin("string", "");
       this.#closers = closers;
-      this.#escapes = "'‘’".includes(char) ? "no" : word === "$" ? "yes" : "unless-path";
+      this.#escapes = "'‘’".includes(char) ? "no" : marked ? "yes" : "unless-path";
       this.#afterBackslash = false;
     } else if (this.#verb === "!" && !this.#arguments) this.#begin("shell", char);
     else if (";{}|".includes(char) && !(this.#awaitsKey && word.length < 64 && BEFORE_KEY.test(word))) {

@@ -139,17 +139,24 @@ export class ReplyReader {
   }
 }
 
-/** The text of each action block in a whole reply. */
-export function extractActionBlocks(reply: string): string[] {
+function blocksIn(reply: string, startsInReasoning: boolean): string[] {
   const blocks: string[] = [];
   const reader = new ReplyReader(
     (piece) => {
       if (piece.kind === "open") blocks.push("");
       else if (piece.kind === "action") blocks[blocks.length - 1] += piece.text;
     },
-    { startsInReasoning: reply.match(/<\/?(think|thinking|thought|reasoning)>/)?.[0][1] === "/" },
+    { startsInReasoning },
   );
   reader.push(reply);
   reader.end();
   return blocks.map((block) => block.trim());
+}
+
+/** The text of each action block in a whole reply. */
+export function extractActionBlocks(reply: string): string[] {
+  // A closing tag that comes first may end reasoning, or may be quoted text. A block must be one on both readings.
+  const plain = new Set(blocksIn(reply, false));
+  const closesFirst = reply.match(TAGS.join("|"))?.[0][1] === "/";
+  return blocksIn(reply, closesFirst).filter((block) => plain.has(block));
 }

@@ -23,6 +23,7 @@ test.each([
   ["k a\nr 2 {\nk a", "2:5: this { is never closed. Add its }"],
   ["k a }", "1:5: this } closes nothing"],
   ["k a |", "1:6: a command is missing here"],
+  ['read a >> "out', "1:11: this string has no closing quote"],
   ["read a >>", "1:8: >> takes one file name"],
   [":loop\nj lop", "2:1: there is no label :lop to jump to. Did you mean j loop?"],
   [":a\n:a", "2:1: the label :a appears twice"],

@@ -18,6 +18,7 @@ test.each([
   ["reasoning that never ends", `${YES}<think>\n${NO}`],
   ["a block in a longer fence", `${F}\`md\n${NO}${F}\`\n${YES}`],
   ["a block in a fence of the same length", `${F}md\n${NO}${NO}${F}\n${YES}`],
+  ["a block two fences deep", `${F}md\n${F}md\n${NO}${F}\n${F}\n${YES}`],
   ["a block in a fence of tildes", `~~~\n${NO}~~~\n${YES}`],
   ["other tags", `${F}actions\nk n\n${F}\n${F}\nk n\n${F}\n${YES}`],
   ["a block in a quotation", `> ${F}action\n> k n\n> ${F}\n${YES}`],
@@ -39,6 +40,10 @@ test.each([
 
 test("in a whole reply, a closing tag with no opening one ends reasoning", () => {
   expect(extractActionBlocks(`${NO}</think>\n${YES}`)).toEqual(["k y"]);
+});
+
+test("a quoted closing tag does not free the quoted block after it", () => {
+  expect(extractActionBlocks(`The page says:\n~~~\n</think>\n${NO}~~~\n`)).toEqual([]);
 });
 
 test("prose is kept whole, without reasoning, and tags and fences in a statement are its text", () => {

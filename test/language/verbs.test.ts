@@ -50,6 +50,8 @@ const CASES: [string, object][] = [
   ["read table rows >> out.jsonl", { target: "table", format: "rows", out: "out.jsonl" }],
   ['wf !txt "Loading" 10s', { not: true, target: { role: "txt", name: "Loading" }, timeout: 10_000 }],
   ['wf !"Please wait" 0', { not: true, target: "Please wait", timeout: 0 }],
+  [String.raw`wf !$"C:\n"`, { not: true, target: "C:\n" }],
+  [String.raw`! $"C:\n"`, { text: "C:\n" }],
   ["wf change 3s", { event: "change", timeout: 3000 }],
   ["wf download", { event: "download" }],
   ["wf px 120 350 200 4 dark 0", { region: [120, 350, 200, 4], pixels: "dark", timeout: 0 }],

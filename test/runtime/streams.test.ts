@@ -38,6 +38,12 @@ test.each(["click nothing", "clik", "j end"])("after %s, the block closes and no
   expect(typed()).toBe("");
 });
 
+test("prose is withheld after a failure that does not end the reply", async () => {
+  const { stream, events } = rig();
+  await stream([`${fenced("@c: click nothing 1ms; w 9")}Done!`]);
+  expect(story(events).slice(-2)).toEqual(["w 9", "close"]);
+});
+
 test("in an action block, a malformed statement is a failed command", async () => {
   const { stream, surface } = rig();
   const report = await stream([fenced("type amount 50\nclick save")]);
