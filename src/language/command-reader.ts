@@ -102,7 +102,7 @@ export function readCommand(tokens: Token[], body: Command[] | undefined, end: P
     }
     if (token.kind === "glued")
       return failed(token, "text follows a closing quote", 'Write a quote inside a string as \\"', name);
-    if (token.kind === "word" && token.text === ">>")
+    if (token.kind === "word" && token.text === ">>" && tokens.at(-1)?.kind !== "open")
       return failed(token, ">> takes one file name", "Write: read T >> FILE", name);
   }
   if (!first) return body ? make({ type: "block", body }) : failed(end, "a command is missing here", "Add one");

@@ -145,7 +145,7 @@ test("every verb has a case", () => {
 });
 
 test("the examples of the language parse, and print back", () => {
-  const script = parseScript(readFileSync(new URL("examples.script", import.meta.url), "utf8"));
+  const script = parseScript(readFileSync(new URL("examples/all.script", import.meta.url), "utf8"));
   expect(script.errors).toEqual([]);
   expect(script.commands.length).toBeGreaterThan(150);
   expect(parseScript(stringifyScript(script.commands)).commands).toEqual(script.commands);
