@@ -28,6 +28,8 @@ const KEPT_VALUE_CHARS = 200;
 /** Values that the runtime words itself, with the page's part already quoted. */
 const OUR_WORDS = /^\[OK (wf|wait_for)\] /;
 
+const PAST_A_DIALOG = /^(click|fill|select|submit|read|expect|navigate|back|reload)$/;
+
 /** Nothing in an entry can begin a line, so nothing in it can pose as another entry. */
 export function oneLine(text: string, max: number): string {
   const line = text.slice(0, max + 1).replace(/[\s\u0085]+/g, " ");
@@ -43,8 +45,8 @@ export class Feedback {
   readonly images: Picture[] = [];
   /** How many of the reply's own statements succeeded. */
   ran: number = 0;
-  /** A dialog opened, and no statement has answered it. */
-  dialogOpen: boolean = false;
+  /** A dialog opened, in this turn or an earlier one, and no statement has answered it. */
+  dialog: "new" | "told" | undefined;
   /** Changes would be counted from a listing that the model will not get. */
   needsWhole: boolean = false;
   readonly #entries: Entry[] = [];
@@ -61,7 +63,7 @@ export class Feedback {
   take(event: BusEvent): void {
     if (event.type === "result") this.#takeResult(event);
     if (event.type !== "surface") return;
-    this.dialogOpen ||= event.kind === "dialog";
+    if (event.kind === "dialog") this.dialog = "new";
     this.#add(`Event: ${oneLine(event.text, ERROR_CHARS)}`);
   }
 
@@ -122,9 +124,12 @@ export class Feedback {
       return;
     }
     if (!depth && !channel) this.ran++;
-    if (command?.type === "dialog") this.dialogOpen = false;
+    // A person may have answered it: an open dialog lets none of these succeed.
+    if (command?.type === "dialog" || (this.dialog === "told" && PAST_A_DIALOG.test(command?.type ?? "")))
+      this.dialog = undefined;
     const value = command?.type === "if" && !hadBody ? "nothing in it ran" : this.#takeValue(result, name);
-    const said = [value, ...notes.map((note) => `(${oneLine(note, ERROR_CHARS)})`)].filter(Boolean).join(" ");
+    const fresh = notes.filter((note) => this.#entries.at(-1)?.text !== `Event: ${note}`);
+    const said = [value, ...fresh.map((note) => `(${oneLine(note, ERROR_CHARS)})`)].filter(Boolean).join(" ");
     if (said) this.#add(`${name} → ${said}`);
     if (seen) this.see(seen, ` at ${name}`);
   }

@@ -215,6 +215,7 @@ class Loop {
     if (!feedback.screen.whole && this.conversation.wouldOverflow(compose())) await this.#observe(true);
     const message = compose();
     this.#feedback = this.#newFeedback();
+    this.#feedback.dialog = feedback.dialog && "told";
     this.conversation.add(message, feedback.screen.whole);
     this.#emit({ type: "feedback", text: [message.content, message.screen].filter(Boolean).join("\n\n") });
   }

@@ -52,7 +52,7 @@ export function judge(turn: Turn): Verdict {
     stray &&
       "Statements outside an action block did not run. A block begins with ```action alone on an unindented line, and ends with ```.",
     !acted && !prose.trim() && !reply.broke && "Your reply was empty. Nothing in reasoning runs.",
-    report.ending?.verb === "done" && feedback.dialogOpen && "A dialog is waiting for its answer.",
+    report.ending?.verb === "done" && !!feedback.dialog && "A dialog is waiting for its answer.",
   ].filter((remark) => typeof remark === "string");
   return { remarks, clean: report.ok && !feedback.failed && !remarks.length, acted };
 }

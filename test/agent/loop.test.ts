@@ -38,7 +38,9 @@ describe("ending", () => {
     const prepare = ({ surface }) => {
       surface.beforeInput = () => surface.emit({ kind: "dialog", text: 'confirm "Really?"' });
     };
-    const run = await play([block("click idle\ndone"), block('fail "no"')], { prepare });
+    const replies = [block("click idle\ndone"), DONE, block('dialog accept\ndone "answered"')];
+    const run = await play(replies, { prepare, busOptions: { handlers: { dialog() {} } } });
+    expect(run.answer).toBe("answered");
     expect(run.told[0]).toContain('Event: confirm "Really?"\nA dialog is waiting');
   });
 
