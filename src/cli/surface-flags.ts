@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
+import type { BrowserOptions } from "../browser/options.ts";
 import type { OpenOptions } from "../entries/node/open-bus.ts";
 import { show } from "../language/strings.ts";
 import type { Bus } from "../runtime/bus.ts";
@@ -14,15 +15,9 @@ export interface PolicyFlags {
   out?: string;
 }
 
-export interface SurfaceFlags extends PolicyFlags {
-  url?: string;
-  headed?: boolean;
-  viewport?: { width: number; height: number };
-  cdp?: string;
-  profile?: string;
-  storageState?: string;
-  saveStorage?: string;
-}
+export interface SurfaceFlags
+  extends PolicyFlags,
+    Pick<BrowserOptions, "url" | "headed" | "viewport" | "cdp" | "profile" | "storageState" | "saveStorage"> {}
 
 const LARGEST_SIDE = 16_384;
 
