@@ -16,7 +16,16 @@ import type {
 import { fold, hasPart } from "../elements/text.ts";
 import type { Handlers } from "../runtime/context.ts";
 import type { Listeners } from "../runtime/events.ts";
-import type { CaptureOptions, Outcome, Permit, Picture, RawInput, Surface, SurfaceEvent } from "../runtime/surface.ts";
+import type {
+  Action,
+  CaptureOptions,
+  Outcome,
+  Permit,
+  Picture,
+  RawInput,
+  Surface,
+  SurfaceEvent,
+} from "../runtime/surface.ts";
 import { ONCE } from "../runtime/targeting.ts";
 import { capture, pixels } from "./capture.ts";
 import { ignore, ProtocolError } from "./cdp.ts";
@@ -39,6 +48,11 @@ export interface BrowserParts {
   close(): Promise<void>;
 }
 
+interface Ahead {
+  selector: Selector;
+  found?: Promise<Found | Problem | undefined>;
+}
+
 /** How often a question is asked again because its document went away, before that counts as a failure. */
 const MAX_REASKS = 20;
 
@@ -49,6 +63,8 @@ export class BrowserSurface extends DomSurface implements Surface {
   readonly home: string | undefined;
   readonly logs: PageLog;
   readonly #parts: BrowserParts;
+  #delivering = 0;
+  #ahead: Ahead | undefined;
 
   constructor(parts: BrowserParts) {
     super(parts.tabs);
@@ -59,12 +75,34 @@ export class BrowserSurface extends DomSurface implements Surface {
   }
 
   override find(selector: Selector, need: Need, signal: AbortSignal, extras?: Query): Promise<Found | Problem> {
+    // The guard must not be armed anew while another queue's input is on its way.
+    const query = this.#delivering ? { ...extras, acting: false } : extras;
     return this.#reasking(async () => {
       // What is named for an upload is often a button that opens the chooser of a hidden field.
       const field = need === "upload" && (await super.find(selector, need, ONCE, { explain: false }));
-      const button = field && "problem" in field && (await super.find(selector, "click", ONCE, extras));
-      return button && !("problem" in button) ? button : super.find(selector, need, signal, extras);
+      const button = field && "problem" in field && (await super.find(selector, "click", ONCE, query));
+      return button && !("problem" in button) ? button : super.find(selector, need, signal, query);
     });
+  }
+
+  /** Finds a form's next field while this one is read back, which saves a round trip for each. */
+  override async act(on: Found, action: Action, permit: Permit): Promise<Outcome> {
+    if (action.kind !== "fill" || !action.next || this.#delivering) return super.act(on, action, permit);
+    const ahead: Ahead = { selector: action.next };
+    this.#ahead = ahead;
+    try {
+      const outcome = await super.act(on, action, permit);
+      const next = await ahead.found;
+      return next && "key" in next && this.host.activity.idle ? { ...outcome, next } : outcome;
+    } finally {
+      this.#ahead = undefined;
+    }
+  }
+
+  protected override whileReadingBack(): void {
+    const ahead = this.#ahead;
+    if (ahead && this.#delivering === 1)
+      ahead.found = super.find(ahead.selector, "fill", ONCE, { acting: true, explain: false }).catch(ignore);
   }
 
   /** While a dialog is open the page answers nothing, and the dialog is all that a wait can match. */
@@ -138,7 +176,8 @@ export class BrowserSurface extends DomSurface implements Surface {
     const { chooser } = tab;
     tab.refused = undefined;
     this.logs.inputBegins();
-    const verdict = await super.deliver(...args);
+    this.#delivering++;
+    const verdict = await super.deliver(...args).finally(() => this.#delivering--);
     if (tab.opened > opened) await tabs.appeared(() => tabs.all[count], 500);
     const { dialog } = tab.interruptions;
     const news = dialog

@@ -21,6 +21,7 @@ export class RemoteFrame implements FrameLink {
   /** The guard's latest word. It is pushed, since a click that navigates leaves nobody to ask. */
   verdict: Verdict = {};
   readonly #interruptions: Interruptions;
+  #glances: { queries: Query[]; answers: Promise<Answer[]> } | undefined;
 
   constructor(
     session: Session,
@@ -35,11 +36,28 @@ export class RemoteFrame implements FrameLink {
   }
 
   async ask(query: Query): Promise<Answer> {
+    if (query.glance) return this.#glance(query);
     // The guard may be up from here on, even if the answer is lost.
     if (query.acting) this.armed = { expects: undefined };
     const answer = await this.call<ArmedAnswer>("ask", [query]);
     if (answer.armed && this.armed) this.armed = { expects: answer.armed, on: answer.matches[0]?.key };
     return answer;
+  }
+
+  /** The glances at a form's fields are asked together, so they travel together. */
+  async #glance(query: Query): Promise<Answer> {
+    if (!this.#glances) {
+      const queries: Query[] = [];
+      const gathered = new Promise((resolve) => process.nextTick(resolve));
+      const answers = gathered.then(() => {
+        this.#glances = undefined;
+        return this.call<Answer[]>("answerAll", [queries]);
+      });
+      this.#glances = { queries, answers };
+    }
+    const { queries, answers } = this.#glances;
+    const index = queries.push(query) - 1;
+    return (await answers)[index] as Answer;
   }
 
   list(query: ListQuery): Promise<Listing> {

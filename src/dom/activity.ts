@@ -31,6 +31,11 @@ export class Activity {
     return performance.now() < this.#causedUntil;
   }
 
+  /** Whether there is nothing to wait for. */
+  get idle(): boolean {
+    return !this.#pending.size && !this.#unshown;
+  }
+
   get navigating(): boolean {
     return this.#deadline(true) > performance.now();
   }

@@ -95,6 +95,9 @@ export abstract class DomSurface extends ViewInspector {
     return false;
   }
 
+  /** A field's text has been typed, and the question that reads it back is on its way. */
+  protected whileReadingBack(): void {}
+
   /** Runs `work` with every document's guard up. One delivery runs at a time, whichever queue it comes from. */
   protected deliver(delivery: Delivery, work: (frame: FrameLink, armed: boolean) => unknown): Promise<Verdict> {
     const done = this.#tail.then(() => this.#guarded(delivery, work));
@@ -126,6 +129,7 @@ export abstract class DomSurface extends ViewInspector {
       await work(own, armed);
     } finally {
       const ended = frames.map(async (frame) => frame.end(frame === own ? delivery.typed : undefined));
+      if (delivery.typed !== undefined) this.whileReadingBack();
       verdicts = await Promise.all(ended).finally(() => activity.inputEnds());
     }
     const verdict: Verdict = Object.assign({}, ...verdicts);

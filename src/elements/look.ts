@@ -4,11 +4,15 @@ import type { Line, Listing, ListQuery } from "./queries.ts";
 import type { Refs } from "./refs.ts";
 import { CONTROLS } from "./roles.ts";
 
+function controls(count: number): string {
+  return `${count} control${count > 1 ? "s" : ""}`;
+}
+
 function leftOut({ above, below, behind, over }: Listing["left"]): Line[] {
   const parts = [
-    above && `${above} controls above`,
-    below && `${below} controls below`,
-    behind && `${behind} controls behind the dialog`,
+    above && `${controls(above)} above`,
+    below && `${controls(below)} below`,
+    behind && `${controls(behind)} behind the dialog`,
     over && `${over} more lines; narrow it with look "words"`,
   ].filter(Boolean);
   return parts.length ? [{ role: "note", name: `not listed: ${parts.join(", ")}` }] : [];

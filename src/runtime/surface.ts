@@ -1,13 +1,16 @@
 import type { Box, Point } from "../elements/geometry.ts";
-import type { Found, Inspector } from "../elements/queries.ts";
+import type { Found, Inspector, Selector } from "../elements/queries.ts";
 import type { Direction, MouseButton } from "../language/commands.ts";
 import type { Handlers } from "./context.ts";
 
 export type Action =
   | { kind: "click"; button: MouseButton; count: number }
   | { kind: "hover" | "focus" | "submit" }
-  /** Sets whatever the control is, and reads it back. With `choose`, the control must be a list of options. */
-  | { kind: "fill"; value: string; choose?: boolean }
+  /**
+   * Sets whatever the control is, and reads it back. With `choose`, the control must be a list of options.
+   * `next` is the field to be filled after it, which the surface may find meanwhile.
+   */
+  | { kind: "fill"; value: string; choose?: boolean; next?: Selector }
   | { kind: "upload"; files: string[] }
   /** With no direction, brings the element into view. */
   | { kind: "scroll"; direction?: Direction; pages: number };
@@ -41,6 +44,8 @@ export interface Outcome {
   note?: string;
   /** Typed text went into a password field. */
   secret?: boolean;
+  /** The `next` of a fill, if it was found ready and nothing has begun that could change it. */
+  next?: Found;
 }
 
 export type LogName = "console" | "net";

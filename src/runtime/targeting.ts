@@ -43,16 +43,17 @@ export interface Cleared {
   confirmed: Found[];
 }
 
-/** Finds an element, and if it is dangerous asks the host. The answer holds for that element and this action alone. */
+/** Finds an element, unless it is `ready`, and if it is dangerous asks the host. The answer holds for that element and this action alone. */
 export async function clear(
   context: Context,
   selector: Selector,
   need: Need,
   limit?: number,
   extras?: Query & { submits?: boolean },
+  ready?: Found,
 ): Promise<Cleared> {
   const { policy, secrets } = context.world;
-  const found = await locate(context, selector, need, limit, extras);
+  const found = ready ?? (await locate(context, selector, need, limit, extras));
   context.durables.push(found.durable);
   if (!(found.facts.danger || (extras?.submits && found.facts.dangerousForm)) || policy.allows("danger"))
     return { found, confirmed: [] };
@@ -81,6 +82,6 @@ export async function delivering(context: Context, deliver: () => Promise<Outcom
   }
 }
 
-export async function actOn(context: Context, { found, confirmed }: Cleared, action: Action): Promise<void> {
-  await delivering(context, () => context.world.surface.act(found, action, permitOf(context, confirmed)));
+export function actOn(context: Context, { found, confirmed }: Cleared, action: Action): Promise<Outcome> {
+  return delivering(context, () => context.world.surface.act(found, action, permitOf(context, confirmed)));
 }

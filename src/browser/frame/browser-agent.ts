@@ -68,6 +68,10 @@ export class BrowserAgent extends FrameAgent {
     return armed === "press" || selectAll(element) ? { ...answer, armed } : answer;
   }
 
+  answerAll(queries: Query[]): Answer[] {
+    return queries.map((query) => this.answer(query));
+  }
+
   checkUpload(key: number, count: number): void {
     if (count > 1 && !this.element(key).hasAttribute("multiple")) throw new Error("this field takes one file");
   }

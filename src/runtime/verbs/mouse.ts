@@ -59,7 +59,8 @@ export async function m(command: Resolved<"m">, context: Context): Promise<void>
   if (last && action === "click" && !duration && context.queue.last?.pin) {
     if (context.queue.tap) await sendInput(context, []);
     const cleared = await clear(context, selectorOf({ last }, context), "click", undefined, { acting: true });
-    return actOn(context, cleared, { kind: "click", button, count });
+    await actOn(context, cleared, { kind: "click", button, count });
+    return;
   }
   const to = await destination(command, context);
   const events: RawInput[] = [];
