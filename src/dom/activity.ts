@@ -33,7 +33,7 @@ export class Activity {
 
   /** Whether there is nothing to wait for. */
   get idle(): boolean {
-    return !this.#pending.size && !this.#unshown;
+    return !this.#deadline(false) && !this.#unshown;
   }
 
   get navigating(): boolean {

@@ -142,11 +142,16 @@ export class DomTree implements Tree<Node> {
     return isMoving(node);
   }
 
-  hit(at: Point): Node | undefined {
+  hit(at: Point, sought?: Node): Node | undefined {
     const element = elementAt(this.document, at, this.options.seeThrough);
     const label = closest(element, "label,a[href],button");
     const control =
-      is(label, "label") && element && !element.matches(FIELDS) ? (label.control as HTMLInputElement | null) : null;
+      is(label, "label") &&
+      element &&
+      !(sought && label.contains(sought) && sought.contains(element)) &&
+      !element.matches(FIELDS)
+        ? (label.control as HTMLInputElement | null)
+        : null;
     return closest(element, IGNORED) ?? (control && control.type !== "file" ? control : element);
   }
 

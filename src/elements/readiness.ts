@@ -29,7 +29,7 @@ function aim<N extends object>(tree: Tree<N>, node: N, at: Point | undefined): {
   let shared: Point | undefined;
   for (const [across, down] of at ? [[]] : seen ? SPOTS : []) {
     const point = at ?? pointIn(seen as NonNullable<typeof seen>, across, down);
-    const hit = tree.hit(point);
+    const hit = tree.hit(point, holder);
     const path = hit ? lineage(tree, hit) : [];
     const depth = path.includes(node) ? path.indexOf(node) : hit === holder ? 0 : -1;
     // A point on a control inside it would operate that control, so it is the last resort.

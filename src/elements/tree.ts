@@ -66,8 +66,8 @@ export interface Tree<N extends object> {
   repeats(node: N): boolean;
   /** Whether an animation is carrying it. */
   moving(node: N): boolean;
-  /** The node that input at this point would go to. A label stands for its control. */
-  hit(at: Point): N | undefined;
+  /** The node that input at this point would go to. A label stands for its control, unless it is itself `sought`. */
+  hit(at: Point, sought?: N): N | undefined;
   /** Scrolls it to the middle of the screen. */
   reveal(node: N): void;
   focused(): N | undefined;

@@ -7,17 +7,24 @@ import { type Activity, CAUSE_MS, REQUEST_MS } from "../dom/activity.ts";
 export class RequestWatch {
   readonly #activity: Activity;
   #restore: (() => void) | undefined;
+  /** How many of our requests have their headers and not yet their whole body. */
+  #reading = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(activity: Activity) {
     this.#activity = activity;
   }
 
+  /** Whether a request that starts now is our input's doing. */
+  get #open(): boolean {
+    return this.#activity.caused || (this.#reading > 0 && !this.#activity.idle);
+  }
+
   start(): void {
     this.#restore ??= this.#wrap();
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
-      if (this.#activity.caused) this.start();
+      if (this.#open) this.start();
       else this.stop();
     }, CAUSE_MS);
   }
@@ -27,14 +34,24 @@ export class RequestWatch {
     this.#restore = undefined;
   }
 
-  #track(finished: () => Promise<unknown>): void {
-    if (!this.#activity.caused) return;
+  /** The app may read a body, and ask for more, before we hear that it has ended. So its headers open the window. */
+  #track<T>(headers: Promise<T>, body: (got: T) => unknown): void {
+    if (!this.#open) return;
+    const read = async (got: T): Promise<void> => {
+      this.#reading++;
+      this.start();
+      try {
+        await body(got);
+      } finally {
+        this.#reading--;
+      }
+    };
     const end = (): void => {
-      this.#activity.end(finished);
+      this.#activity.end(headers);
       this.start();
     };
-    this.#activity.begin(finished, REQUEST_MS);
-    finished().then(end, end);
+    this.#activity.begin(headers, REQUEST_MS);
+    headers.then(read).then(end, end);
   }
 
   #wrap(): () => void {
@@ -45,15 +62,13 @@ export class RequestWatch {
     const watchedFetch: typeof fetch = (...args) => {
       const response = fetch(...args);
       // A stream, such as a model's reply, has no end to wait for.
-      track(() =>
-        response.then((got) =>
-          /json|html|xml/.test(got.headers.get("content-type") ?? "") ? got.clone().blob() : undefined,
-        ),
-      );
+      track(response, (got) => /json|html|xml/.test(got.headers.get("content-type") ?? "") && got.clone().blob());
       return response;
     };
     function watchedSend(this: XMLHttpRequest, body?: Document | XMLHttpRequestBodyInit | null): void {
-      track(() => new Promise((resolve) => this.addEventListener("loadend", resolve)));
+      const event = (type: string): Promise<unknown> => new Promise((resolve) => this.addEventListener(type, resolve));
+      const ended = event("loadend");
+      track(Promise.race([event("readystatechange"), ended]), () => ended);
       send.call(this, body);
     }
     window.fetch = watchedFetch;

@@ -20,6 +20,7 @@ export class BrowserAgent extends FrameAgent {
   /** The guard rose without noting that input begins, since a release or a stray event is no beginning. */
   #unmarked = false;
   #lapse: ReturnType<typeof setTimeout> | undefined;
+  #retired = false;
   #cover: CSSStyleSheet | undefined;
 
   constructor(options: WorldOptions, report: (verdict: Verdict) => void) {
@@ -31,6 +32,7 @@ export class BrowserAgent extends FrameAgent {
 
   /** Where nobody else sends input, the guard rises by itself, and keys and positions cost no round trip first. */
   protected override isOurs(event: Event): boolean {
+    if (this.#retired) return false;
     if (!this.guard.watch && !this.#options.shared && event.isTrusted) this.begin({ confirmed: [], trailing: true });
     if (this.#unmarked && event.isTrusted && STARTS_INPUT.test(event.type)) {
       this.#unmarked = false;
@@ -66,6 +68,11 @@ export class BrowserAgent extends FrameAgent {
     const armed = query.need === "fill" ? "text" : "press";
     this.begin({ expects: armed, on: match.key, confirmed: [] });
     return armed === "press" || selectAll(element) ? { ...answer, armed } : answer;
+  }
+
+  /** Another agent takes over this window. */
+  retire(): void {
+    this.#retired = true;
   }
 
   answerAll(queries: Query[]): Answer[] {

@@ -6,6 +6,7 @@ import { REPORT_BINDING, type WorldOptions } from "./world.ts";
 declare const clxOptions: WorldOptions;
 
 const world = globalThis as unknown as Record<string, unknown>;
+(world.clxAgent as BrowserAgent | undefined)?.retire();
 const agent = new BrowserAgent(clxOptions, (verdict) =>
   (world[REPORT_BINDING] as (json: string) => void)(JSON.stringify(verdict)),
 );
