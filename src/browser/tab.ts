@@ -143,8 +143,7 @@ export class Tab implements DomHost {
       this.documents.noteParent(frame.id, frame.parentId);
       childFrames.forEach(noteFrames);
     };
-    // A new window or frame keeps its globals when its first page replaces the blank one.
-    const source = `if(globalThis.clxAgent?.tree.document!==document){const clxOptions=${JSON.stringify({ shared, secretFields })};${frameScript}}`;
+    const source = `if(!globalThis.clx){const clxOptions=${JSON.stringify({ shared, secretFields })};${frameScript}}`;
     await Promise.all([
       session.send("Page.enable"),
       session.send("Page.setLifecycleEventsEnabled", { enabled: true }),

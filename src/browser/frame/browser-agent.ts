@@ -20,7 +20,6 @@ export class BrowserAgent extends FrameAgent {
   /** The guard rose without noting that input begins, since a release or a stray event is no beginning. */
   #unmarked = false;
   #lapse: ReturnType<typeof setTimeout> | undefined;
-  #retired = false;
   #cover: CSSStyleSheet | undefined;
 
   constructor(options: WorldOptions, report: (verdict: Verdict) => void) {
@@ -32,7 +31,7 @@ export class BrowserAgent extends FrameAgent {
 
   /** Where nobody else sends input, the guard rises by itself, and keys and positions cost no round trip first. */
   protected override isOurs(event: Event): boolean {
-    if (this.#retired) return false;
+    this.followDocument();
     if (!this.guard.watch && !this.#options.shared && event.isTrusted) this.begin({ confirmed: [], trailing: true });
     if (this.#unmarked && event.isTrusted && STARTS_INPUT.test(event.type)) {
       this.#unmarked = false;
@@ -70,9 +69,12 @@ export class BrowserAgent extends FrameAgent {
     return armed === "press" || selectAll(element) ? { ...answer, armed } : answer;
   }
 
-  /** Another agent takes over this window. */
-  retire(): void {
-    this.#retired = true;
+  /** A new window or frame keeps its scripts' world when its first page replaces the blank one. */
+  followDocument(): void {
+    if (this.tree.document === document) return;
+    Object.assign(this.tree, { document, knownRoots: [document] });
+    this.changes.close();
+    this.changes.version++;
   }
 
   answerAll(queries: Query[]): Answer[] {

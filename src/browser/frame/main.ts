@@ -6,7 +6,6 @@ import { REPORT_BINDING, type WorldOptions } from "./world.ts";
 declare const clxOptions: WorldOptions;
 
 const world = globalThis as unknown as Record<string, unknown>;
-(world.clxAgent as BrowserAgent | undefined)?.retire();
 const agent = new BrowserAgent(clxOptions, (verdict) =>
   (world[REPORT_BINDING] as (json: string) => void)(JSON.stringify(verdict)),
 );
@@ -15,6 +14,7 @@ world.clxAgent = agent;
 world.clx = (json: string): string | Promise<string> => {
   const [id, embedded, method, ...args] = JSON.parse(json) as [string, boolean, "ask", never];
   const failed = (error: unknown): string => JSON.stringify({ error: messageOf(error) });
+  agent.followDocument();
   Object.assign(agent, { id, owner: embedded || undefined });
   try {
     const value: unknown = agent[method](...args);
