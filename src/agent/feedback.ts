@@ -1,6 +1,9 @@
 import { nestedCommands } from "../language/commands.ts";
 import { show } from "../language/strings.ts";
+import type { Bus, ObserveOptions } from "../runtime/bus.ts";
+import { unlessAborted } from "../runtime/clock.ts";
 import { resultText } from "../runtime/echo.ts";
+import { messageOf } from "../runtime/errors.ts";
 import type { BusEvent, Observation, Result } from "../runtime/events.ts";
 import { isPicture, type Picture } from "../runtime/surface.ts";
 import { estimateTokens } from "./tokens.ts";
@@ -19,6 +22,13 @@ interface View extends Observation {
   asked?: boolean;
 }
 
+interface Account {
+  allRan: boolean;
+  counts?: boolean;
+  remarks: string[];
+  active: Bus["active"];
+}
+
 const MAX_ENTRIES = 400;
 const MAX_LOOKS = 8;
 const MAX_IMAGES = 3;
@@ -34,6 +44,14 @@ const PAST_A_DIALOG = /^(click|fill|select|submit|read|expect|navigate|back|relo
 export function oneLine(text: string, max: number): string {
   const line = text.slice(0, max + 1).replace(/[\s\u0085]+/g, " ");
   return text.length > max ? `${line.slice(0, max)}…` : line;
+}
+
+/** An observation, or in its place why there is none. It rejects only if the signal aborts. */
+export function observeOrSayWhy(bus: Bus, options: ObserveOptions & { signal: AbortSignal }): Promise<Observation> {
+  return unlessAborted(bus.observe(options), options.signal).catch((error) => {
+    options.signal.throwIfAborted();
+    return { text: `(it cannot be listed: ${oneLine(messageOf(error), 300)})`, whole: false };
+  });
 }
 
 function nameOf({ source, channel }: Result): string {
@@ -102,6 +120,18 @@ export class Feedback {
       .map(({ text, times }) => (times > 1 ? `${text} (${times} times)` : text));
     const missing = this.#leftOut + entries.length - kept.size;
     return missing ? [...lines, `(${missing} more results are left out)`] : lines;
+  }
+
+  /** All that the model is told beside the screen. With `counts`, it is told how many statements ran before a failure. */
+  account({ allRan, counts = true, remarks, active: { channels, held } }: Account): string[] {
+    return [
+      this.ran > 0 && (allRan && !this.failed ? "All ran." : counts && `${this.ran} ran.`),
+      ...this.lines,
+      ...remarks,
+      channels.length > 0 && `Still running: ${channels.map((name) => `@${name}`).join(" ")}`,
+      held.length > 0 && `Still held: ${held.join(", ")}`,
+      !this.screen.text && "Nothing changed on screen.",
+    ].filter((line) => typeof line === "string");
   }
 
   #add(text: string, failure?: Pick<Entry, "error" | "tried">): void {

@@ -3,7 +3,7 @@ import { type Clock, onAbort, systemClock, unlessAborted } from "../runtime/cloc
 import { messageOf, SetupError } from "../runtime/errors.ts";
 import type { BusEvent } from "../runtime/events.ts";
 import { type AgentMessage, Conversation } from "./conversation.ts";
-import { Feedback, oneLine } from "./feedback.ts";
+import { Feedback, observeOrSayWhy, oneLine } from "./feedback.ts";
 import { ModelError } from "./model.ts";
 import type { AgentEvent, AgentResult, LoopOptions, Status, Usage } from "./options.ts";
 import { systemPrompt } from "./prompt.ts";
@@ -175,32 +175,13 @@ class Loop {
 
   async #observe(whole: boolean): Promise<void> {
     const budget = this.#room < AMPLE_ROOM ? Math.floor(this.#room / 3) : undefined;
-    const seen = await unlessAborted(this.#bus.observe({ whole, budget, signal: this.#signal }), this.#signal).catch(
-      (error) => {
-        this.#signal.throwIfAborted();
-        return { text: `(it cannot be listed: ${oneLine(messageOf(error), 300)})`, whole: false };
-      },
-    );
-    this.#feedback.see(seen);
+    this.#feedback.see(await observeOrSayWhy(this.#bus, { whole, budget, signal: this.#signal }));
   }
 
   async #tell(remarks: string[], allRan: boolean, userSays?: string): Promise<void> {
     const feedback = this.#feedback;
     const compose = (): AgentMessage => {
-      const { channels, held } = this.active;
-      const lines = [
-        allRan && !feedback.failed
-          ? feedback.ran
-            ? "All ran."
-            : ""
-          : feedback.ran > 0 && !userSays && `${feedback.ran} ran.`,
-        ...feedback.lines,
-        ...remarks,
-        channels.length > 0 && `Still running: ${channels.map((name) => `@${name}`).join(" ")}`,
-        held.length > 0 && `Still held: ${held.join(", ")}`,
-        !feedback.screen.text && "Nothing changed on screen.",
-        userSays,
-      ];
+      const lines = [...feedback.account({ allRan, counts: !userSays, remarks, active: this.active }), userSays];
       return {
         role: "user",
         content: lines.filter(Boolean).join("\n"),

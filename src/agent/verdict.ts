@@ -26,7 +26,7 @@ export interface Verdict {
 
 const MAX_NOT_RUN = 8;
 
-function notRun(skipped: string[]): string {
+export function notRun(skipped: string[]): string {
   const more = skipped.length > MAX_NOT_RUN ? " and all after them" : "";
   return `Not run: ${skipped
     .slice(0, MAX_NOT_RUN)

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
+import { VERSION } from "../entries/node/version.ts";
 import { EXIT, exitCodeOf } from "./exit.ts";
 import { printError } from "./output.ts";
 
@@ -13,6 +13,7 @@ interface Subcommand {
 const SUBCOMMANDS: Record<string, Subcommand> = {
   run: { summary: "run scripts, or statements as they arrive on stdin", load: () => import("./commands/run.ts") },
   agent: { summary: "have a model do a task", load: () => import("./commands/agent.ts") },
+  mcp: { summary: "serve a browser or the desktop to an MCP client", load: () => import("./commands/mcp.ts") },
   check: { summary: "parse scripts without running them", load: () => import("./commands/check.ts") },
   prompt: {
     summary: "print the system prompt, or the language as a grammar",
@@ -29,10 +30,9 @@ Exit codes: 0 all ran, or the agent is done; 1 something failed or was skipped;
 2 bad usage, a script that does not parse, or missing set-up; 130 interrupted.`;
 
 async function main(args: string[]): Promise<void> {
-  const { version } = JSON.parse(readFileSync(new URL(import.meta.resolve("clx-agent/package.json")), "utf8"));
   const program = new Command("clx")
     .description("Operate web apps, browsers and desktops in a terse language that runs as it is written.")
-    .version(version)
+    .version(VERSION)
     .enablePositionalOptions()
     .addHelpText("after", EXAMPLES)
     .exitOverride();

@@ -77,6 +77,15 @@ export function policyOptions({ allow, secret: secrets = [], origins, out }: Pol
   return { allow, origins, out, secrets: Object.fromEntries(secrets.map(secret)) };
 }
 
+export function namesSurface(flags: SurfaceFlags): boolean {
+  return flags.url !== undefined || flags.cdp !== undefined || "desktop" in flags;
+}
+
+/** The flags, with a blank browser if they name no surface. */
+export function orBlank<Flags extends SurfaceFlags>(flags: Flags): Flags {
+  return namesSurface(flags) ? flags : { ...flags, url: "about:blank" };
+}
+
 /** Opens the surface that the flags name. Only that surface's code is loaded. */
 export async function openSurface(flags: SurfaceFlags, options: OpenOptions = {}): Promise<Bus> {
   const { url, headed, viewport, cdp, profile, storageState, saveStorage } = flags;

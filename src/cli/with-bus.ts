@@ -9,9 +9,9 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
  * Opens a bus, does the work and sets the exit code that it gives. Whatever happens, held inputs are let go and the
  * surface is closed. A signal, a crash or a closed stdout stops the work; a second signal exits at once.
  */
-export async function withBus(
-  open: () => Promise<Bus>,
-  work: (bus: Bus, signal: AbortSignal) => Promise<number>,
+export async function withBus<Held extends Pick<Bus, "stop" | "close">>(
+  open: () => Promise<Held>,
+  work: (bus: Held, signal: AbortSignal) => Promise<number>,
 ): Promise<void> {
   const stop = new AbortController();
   const interrupt = (): void => (stop.signal.aborted ? process.exit(EXIT.interrupted) : stop.abort(EXIT.interrupted));
@@ -21,7 +21,7 @@ export async function withBus(
     stop.abort(exitCodeOf(error));
   });
   onAbort(stdoutClosed, () => stop.abort(EXIT.failed));
-  let bus: Bus | undefined;
+  let bus: Held | undefined;
   try {
     bus = await open();
     onAbort(stop.signal, () => void bus?.stop());

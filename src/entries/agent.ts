@@ -13,6 +13,7 @@ export type { AgentEvent, AgentResult, Status, Usage } from "../agent/options.ts
 export { type PromptOptions, systemPrompt } from "../agent/prompt.ts";
 export { estimateTokens, type Message } from "../agent/tokens.ts";
 export { trimMessages } from "../agent/trim-messages.ts";
+export { clxTool } from "../models/clx-tool.ts";
 export { createModel, type ModelOptions } from "../models/providers.ts";
 
 export interface AgentOptions<Answer = string> extends Omit<LoopOptions<Answer>, "model" | "schema"> {

@@ -20,7 +20,7 @@ import { Run } from "./run.ts";
 import type { RunOptions, StreamOptions } from "./run-options.ts";
 import { Secrets } from "./secrets.ts";
 import { Sight } from "./sight.ts";
-import type { Surface } from "./surface.ts";
+import type { Settling, Surface } from "./surface.ts";
 
 export interface BusOptions extends PolicyOptions {
   surface: Surface;
@@ -48,6 +48,14 @@ export interface Offer {
   secrets: string[];
   /** Whether `>> FILE` has somewhere to write. */
   appends: boolean;
+}
+
+export interface ObserveOptions {
+  whole?: boolean;
+  budget?: number;
+  /** What of the last input's doing to wait for first. Default `quiet`. */
+  after?: Settling;
+  signal?: AbortSignal;
 }
 
 const FLOW = /^(r|if|while|j|set|stop|done|fail|ask)$/;
@@ -149,9 +157,9 @@ export class Bus {
   }
 
   /** Lets the screen come to rest, and gives what changed since the last observation or `look`: at first, all of it. */
-  async observe(options: { whole?: boolean; budget?: number; signal?: AbortSignal } = {}): Promise<Observation> {
+  async observe(options: ObserveOptions = {}): Promise<Observation> {
     await this.#queue.tap?.released;
-    await this.surface.settle("quiet", options.signal ?? new AbortController().signal);
+    await this.surface.settle(options.after ?? "quiet", options.signal ?? new AbortController().signal);
     return this.#world.sight.observe(options);
   }
 
@@ -182,6 +190,11 @@ export class Bus {
   /** Text with the secrets in it masked. */
   mask(text: string): string {
     return this.#world.secrets.mask(text);
+  }
+
+  /** Text that may hold statements, such as a task or a reply, with its secrets and passwords masked, however short. */
+  redact(text: string): string {
+    return this.#world.secrets.redactText(text);
   }
 
   offer(): Offer {

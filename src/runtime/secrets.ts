@@ -10,6 +10,10 @@ export const MASK = "•••";
 const MAX_PASSWORDS = 100;
 const LIKE_A_PASSWORD = /pas+w|passphrase|passcode|pwd|\bp(ass|w)\b/i;
 const AFTER_PASSWORD = new RegExp(`((?:${LIKE_A_PASSWORD.source})\\S{0,40}[ \\t]).+`, "gi");
+const FILLED_PASSWORD = new RegExp(
+  `(\\bfill [^\\n]{0,500}?(?<!\\$)(?:${LIKE_A_PASSWORD.source})\\S{0,40}[ \\t]+)(?!"?\\$)(?:"[^"\\n]*"?|\\S+)`,
+  "gi",
+);
 
 /** The forms in which a value turns up: as it is, in a URL, in a form's body, in JSON and in a listing. */
 function spellings(value: string): string[] {
@@ -111,6 +115,13 @@ export class Secrets {
     const source = text.replace(AFTER_PASSWORD, `$1${MASK}`);
     const said = source === text ? error : error.replace(/(?<=(found|for|unexpected) )"(\\.|[^"\\])*"/g, MASK);
     return { source: this.mask(this.maskQuoted(source)), error: this.mask(said) };
+  }
+
+  /** Any text without the passwords that have been typed, or the value that a `fill` gives after a password's name. */
+  redactText(text: string): string {
+    const typed = [...this.#passwords].map((password) => password.replace(/[^\w]/g, "\\$&"));
+    const known = typed.length ? text.replace(new RegExp(`(?<!\\w)(${typed.join("|")})(?!\\w)`, "g"), MASK) : text;
+    return this.mask(known).replace(FILLED_PASSWORD, `$1${MASK}`);
   }
 
   #addMask(value: string, mask: string): void {

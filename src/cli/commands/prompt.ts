@@ -20,7 +20,7 @@ const OWN_VERBS = {
 };
 
 /** What a surface would offer under these flags, found without opening it. */
-async function offerOf(flags: Flags): Promise<Offer> {
+export async function offerOf(flags: Flags): Promise<Offer> {
   const kind = flags.desktop ? "desktop" : "browser";
   const nothing = (): void => {};
   const handlers = Object.fromEntries(OWN_VERBS[kind].map((verb) => [verb, nothing]));
