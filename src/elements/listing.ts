@@ -4,7 +4,7 @@ import { CONTROLS, NOTICES } from "./roles.ts";
 import { bareLabel, cellsOf, fold, squeeze } from "./text.ts";
 import { lineage, type Tree } from "./tree.ts";
 
-const CHARS_PER_TOKEN = 3;
+export const CHARS_PER_TOKEN: number = 3;
 /** What a line costs besides its name: its handle, role, quotes and line end. */
 const LINE_CHARS = 12;
 const MAX_ROW_CHARS = 300;

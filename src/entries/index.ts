@@ -14,4 +14,5 @@ export { CommandError, type FailureCode, SetupError } from "../runtime/errors.ts
 export type { BusEvent, Observation, Report, Result } from "../runtime/events.ts";
 export type { ConfirmRequest, Permission, PolicyOptions, Secret } from "../runtime/policy.ts";
 export type { RunOptions, StreamOptions } from "../runtime/run-options.ts";
+export type { ListenOptions, Readings, Sensed, Senses, Sound } from "../runtime/senses.ts";
 export type { Action, Outcome, Permit, Picture, RawInput, Surface, SurfaceEvent } from "../runtime/surface.ts";

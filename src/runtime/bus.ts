@@ -19,6 +19,7 @@ import type { Queue } from "./queue.ts";
 import { Run } from "./run.ts";
 import type { RunOptions, StreamOptions } from "./run-options.ts";
 import { Secrets } from "./secrets.ts";
+import type { Senses, SensesFactory } from "./senses.ts";
 import { Sight } from "./sight.ts";
 import type { Settling, Surface } from "./surface.ts";
 
@@ -27,6 +28,8 @@ export interface BusOptions extends PolicyOptions {
   clock?: Clock;
   /** Verbs beyond the surface's own: devices and sensors. */
   handlers?: Handlers;
+  /** Gives `S` and `?`. */
+  senses?: SensesFactory;
   /** Reads the scripts that `run` names. Without it, `run` fails. */
   loadScript?: ScriptLoader;
   /** Writes for `>> FILE`. Without it, that fails. */
@@ -69,6 +72,8 @@ export class Bus {
   /** The last thousand statements that finished, with their results or errors. */
   readonly history: Result[] = [];
   readonly surface: Surface;
+  /** Where a producer gets the sensors' readings. */
+  readonly senses: Senses | undefined;
   readonly #world: World;
   readonly #options: BusOptions;
   readonly #dispatcher: Dispatcher;
@@ -98,7 +103,8 @@ export class Bus {
       durable,
       lastInput: -Infinity,
     };
-    this.#dispatcher = new Dispatcher(this.#world, options.handlers, options.append);
+    this.senses = options.senses?.(this.#world);
+    this.#dispatcher = new Dispatcher(this.#world, { ...this.senses?.handlers, ...options.handlers }, options.append);
     this.#channels = new Channels(held);
     this.#executor = new Executor(this.#world, this.#dispatcher, this.#channels);
     surface.onEvent((event) => this.#emit({ type: "surface", ...secrets.mask(event) }));
@@ -224,7 +230,9 @@ export class Bus {
   }
 
   close(): Promise<void> {
-    this.#closed ??= this.stop().then(() => this.surface.close());
+    this.#closed ??= this.stop()
+      .then(() => this.senses?.close())
+      .then(() => this.surface.close());
     return this.#closed;
   }
 

@@ -1,48 +1,47 @@
-import type { Box } from "../elements/geometry.ts";
-import type { Resolved } from "../language/commands.ts";
-import type { Context, Handlers } from "../runtime/context.ts";
-import { CommandError } from "../runtime/errors.ts";
+import { onAbort } from "../runtime/clock.ts";
+import type { Context, World } from "../runtime/context.ts";
+import type { SensesFactory } from "../runtime/senses.ts";
+import type { LogName, Logs } from "../runtime/surface.ts";
+import { Hub } from "./hub.ts";
+import { type Settings, type Source, type Sources, unsupported, type Watch } from "./source.ts";
 
 /** Wide enough to read ordinary text off. */
 const LEGIBLE_PX = 1280;
 
-function unsupported(what: string, { world }: Context): CommandError {
-  return new CommandError("unsupported", `${what} is not available on the ${world.surface.kind} surface`);
+/** A watched log's lines are the surface's own events, which keep their place among the results. */
+function logSource(name: LogName, logs: Logs): Source {
+  return {
+    start(_: Settings, { signal }: Watch): void {
+      logs.watched.add(name);
+      onAbort(signal, () => logs.watched.delete(name));
+    },
+    async query(_: Settings, { world, signal }: Context): Promise<string> {
+      await world.surface.settle("quiet", signal);
+      return logs.read(name).join("\n") || "(nothing new)";
+    },
+  };
 }
 
-/** `?`, and the settings of `S` that shape its readings. Each bus has its own. */
-export function senseHandlers(): Handlers {
-  const screen: { size: number; region?: Box } = { size: LEGIBLE_PX };
+/** What any surface can answer with no help. */
+function basicSources(world: World): Sources {
+  const { surface, held } = world;
+  const { logs } = surface;
+  return {
+    time: { query: () => new Date().toISOString() },
+    key: { query: () => held.ids.flatMap((id) => (id.startsWith("key ") ? [id.slice(4)] : [])) },
+    mouse: { query: () => surface.pointer() },
+    screen: {
+      async query({ mode, res, region }: Settings, { signal }: Context): Promise<unknown> {
+        if (!surface.capture || (mode && mode !== "image")) throw unsupported(`? screen ${mode ?? ""}`.trim(), world);
+        await surface.settle("requests", signal);
+        return surface.capture({ size: res ?? LEGIBLE_PX, region });
+      },
+    },
+    ...(logs && { console: logSource("console", logs), net: logSource("net", logs) }),
+  };
+}
 
-  async function query({ sensor, mode }: Resolved<"?">, context: Context): Promise<unknown> {
-    const { surface, held } = context.world;
-    if (sensor === "time") return new Date().toISOString();
-    if (sensor === "key") return held.ids.flatMap((id) => (id.startsWith("key ") ? [id.slice(4)] : []));
-    if (sensor === "mouse") return surface.pointer();
-    if ((sensor === "console" || sensor === "net") && surface.logs) {
-      await surface.settle("quiet", context.signal);
-      return surface.logs.read(sensor).join("\n") || "(nothing new)";
-    }
-    if (sensor !== "screen" || !surface.capture || (mode && mode !== "image"))
-      throw unsupported(`? ${sensor} ${mode ?? ""}`.trim(), context);
-    await surface.settle("requests", context.signal);
-    return surface.capture(screen);
-  }
-
-  function set({ sensor, state, mode, fps, res, region }: Resolved<"S">, context: Context): void {
-    const { logs } = context.world.surface;
-    if (sensor === "all" && state === "off") logs?.watched.clear();
-    if ((sensor === "console" || sensor === "net") && logs) {
-      logs.watched[state === "on" ? "add" : "delete"](sensor);
-      return;
-    }
-    // No other sensor reports by itself, so each is already off.
-    if (state !== "off" && (sensor !== "screen" || state || mode || fps))
-      throw unsupported(`a running ${sensor} sensor`, context);
-    const [x = 0, y = 0, width = 0, height = 0] = region ?? [];
-    if (region) screen.region = { x, y, width, height };
-    if (res) screen.size = res;
-  }
-
-  return { "?": query, S: set };
+/** The `senses` option of a bus. The sources that are given are added to the basic ones, or take their place. */
+export function createSenses(sources: Sources = {}): SensesFactory {
+  return (world) => new Hub(world, { ...basicSources(world), ...sources });
 }

@@ -1,14 +1,17 @@
 import { type Bus, type BusOptions, createBus } from "../../runtime/bus.ts";
 import type { Surface } from "../../runtime/surface.ts";
-import { senseHandlers } from "../../senses/senses.ts";
+import { createSenses } from "../../senses/senses.ts";
+import type { Sources } from "../../senses/source.ts";
 import { fileAppender, scriptLoader } from "./files.ts";
 
 /** What `openBrowser` and `openDesktop` both take. */
-export interface OpenOptions extends Omit<BusOptions, "surface" | "append" | "loadScript"> {
+export interface OpenOptions extends Omit<BusOptions, "surface" | "append" | "loadScript" | "senses"> {
   /** The folder that `run NAME` reads from, outside script files. Without one, only script files can include. */
   scripts?: string;
   /** The folder that `>> FILE` and downloads write to. */
   out?: string;
+  /** Sensor sources, beside or in place of the built-in ones. */
+  sources?: Sources;
 }
 
 /** A bus over a surface of this machine, with its files and senses. The surface is closed if the options are bad. */
@@ -17,7 +20,7 @@ export async function openBus(surface: Surface, options: OpenOptions): Promise<B
     return createBus({
       ...options,
       surface,
-      handlers: { ...senseHandlers(), ...options.handlers },
+      senses: createSenses(options.sources),
       // `S` only sizes pictures, since no sensor reports by itself.
       unoffered: ["S", ...(options.scripts === undefined ? ["run"] : []), ...(options.unoffered ?? [])],
       loadScript: scriptLoader(options.scripts),
