@@ -14,6 +14,7 @@ const SHOWN: Record<string, string> = {
   files: "FILE…",
   string: '"TEXT"',
   time: "TIME",
+  limit: "TIME",
   span: "TIME",
   hold: "d:|u:",
   press: "c|d|u[:l|r|m]",

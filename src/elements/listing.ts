@@ -1,15 +1,15 @@
 import { type Box, overlap, pointIn } from "./geometry.ts";
 import type { Described, Line, Listing, ListQuery } from "./queries.ts";
 import { CONTROLS, NOTICES } from "./roles.ts";
-import { bareLabel, cellsOf, fold, squeeze } from "./text.ts";
+import { bareLabel, cellsOf, squeeze } from "./text.ts";
 import { lineage, type Tree } from "./tree.ts";
+import { WordSearch } from "./word-search.ts";
 
 export const CHARS_PER_TOKEN: number = 3;
 /** What a line costs besides its name: its handle, role, quotes and line end. */
 const LINE_CHARS = 12;
 const MAX_ROW_CHARS = 300;
-/** With `look "words"`, the controls that follow a matching text, which are likely to be its own. */
-const CONTROLS_AFTER_MATCH = 4;
+const SAYS_SOMETHING = /[\p{L}\p{N}\p{So}]/u;
 const LANDMARKS = /^(heading|dialog|window|alert|status|menu|listbox|radiogroup)$/;
 const PICTURES = /^(frame|canvas|img|progressbar|meter)$/;
 
@@ -48,15 +48,9 @@ export function listTree<N extends object>(
   let room = query.budget * CHARS_PER_TOKEN;
   let text = "";
   let textIsNotice = false;
-  let following = 0;
+  const search = query.words ? new WordSearch(query.words) : undefined;
 
-  const add = (line: Line, always?: boolean): void => {
-    if (query.words && line.role !== "frame") {
-      const found = fold(`${line.id ?? ""} ${line.name} ${line.facts?.value ?? ""}`).includes(query.words);
-      const control = CONTROLS.has(line.role);
-      following = found ? (control ? following - 1 : CONTROLS_AFTER_MATCH) : control ? following - 1 : -1;
-      if (!found && following < 0) return;
-    }
+  const keep = (line: Line, always?: boolean): void => {
     if (room <= 0 && !always) left.over++;
     else {
       // A label says nothing that its control's name does not.
@@ -69,10 +63,14 @@ export function listTree<N extends object>(
     }
   };
 
+  const add = (line: Line, always?: boolean): void => {
+    for (const kept of search?.take(line) ?? [line]) keep(kept, always);
+  };
+
   const endText = (): void => {
     const name = text && squeeze(text);
     text = "";
-    if (/[\p{L}\p{N}\p{So}]/u.test(name)) add({ role: "txt", name }, textIsNotice && room > -2000);
+    if (SAYS_SOMETHING.test(name)) add({ role: "txt", name }, textIsNotice && room > -2000);
   };
 
   const leaveOut = (box: Box, place: Place): void => {
@@ -140,6 +138,7 @@ export function listTree<N extends object>(
     };
     const control = CONTROLS.has(role);
     if (!inline || control || id || PICTURES.test(role) || NOTICES.has(role)) endText();
+    if (!inline) search?.endParagraph();
 
     if (control || PICTURES.test(role)) {
       if (box && !shown && control) leaveOut(box, { ...place, clip });
@@ -156,11 +155,13 @@ export function listTree<N extends object>(
         .join(" | ")
         .replace(/( \| )+$/, "");
       const fits = name.length < MAX_ROW_CHARS && !outer.told;
-      if (fits && /[^ |]/.test(name)) add({ ...(id && describer.describe(node)), role, name }, notice);
+      if (fits && SAYS_SOMETHING.test(name)) add({ ...(id && describer.describe(node)), role, name }, notice);
       visitChildren(node, { ...place, told: fits || outer.told });
     } else if (shown && box && (id || LANDMARKS.test(role))) visitHolder(node, role, id, place);
     else visitChildren(node, place);
-    if (!inline) endText();
+    if (inline) return;
+    endText();
+    search?.endParagraph();
   };
 
   visit(from, { clip: screen, shown: !modal, behind: !!modal });

@@ -56,7 +56,8 @@ export async function lookThrough(frames: Frame[], start: Frame, query: ListQuer
     const facts = frame.danger && key ? { ...line.facts, danger: true } : line.facts;
     return { ...line, handle, facts, box: line.box && toSurface(frame, line.box) };
   });
+  const blank: Line[] = lines.length || query.words || query.pin ? [] : [{ role: "note", name: "nothing is shown" }];
   const none: Line[] =
     query.words && !lines.some((line) => line.role !== "frame") ? [{ role: "note", name: "nothing matches" }] : [];
-  return [{ role: "page", name: title, facts: { value: url } }, ...lines, ...none, ...leftOut(left)];
+  return [{ role: "page", name: title, facts: { value: url } }, ...lines, ...none, ...blank, ...leftOut(left)];
 }

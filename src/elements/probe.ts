@@ -3,7 +3,7 @@ import { isPlainWord } from "../language/targets.ts";
 import { ChangeWatch } from "./change-watch.ts";
 import { checkHolds } from "./checks.ts";
 import { durableTarget } from "./durable.ts";
-import { pointIn } from "./geometry.ts";
+import { overlap, pointIn } from "./geometry.ts";
 import { listTree } from "./listing.ts";
 import { match, type Search, TIER } from "./matching.ts";
 import { nearMisses } from "./near-misses.ts";
@@ -103,6 +103,8 @@ export class Probe<N extends object> implements View {
       if ((need && nodes.length > 1) || found.facts.danger || found.facts.dangerousForm)
         found.group = groupText(tree, node);
       found.box = tree.box(node);
+      // Text for screen readers alone is a speck, wherever it is.
+      if (!need && found.box && found.box.height > 2) found.offScreen = !overlap(found.box, answer.viewport);
       found.point ??= found.box && pointIn(found.box);
       if (query.read === "rows") found.content = rowsOf(tree, node);
       else if (query.read || (op && !found.holds)) found.content = this.#content(node, query.read ? undefined : 2000);

@@ -76,6 +76,8 @@ export interface Match extends Described {
   box?: Box;
   /** Where input reaches it. */
   point?: Point;
+  /** It has been scrolled out of the screen. */
+  offScreen?: boolean;
   /** Why it is not ready for the action. */
   blocker?: string;
   /** Whether the query's check holds, and what was seen in place of the value. */

@@ -38,6 +38,7 @@ function numberBetween(min: string, max: string): string {
 /** One rule for each kind of argument in kinds.ts, and the parts that they share. */
 const RULES: Record<string, string> = {
   time: "span | [0-9]{1,6}",
+  limit: "span | [1-9] [0-9]{2,5}",
   span: "duration | variable",
   duration: '[0-9]{1,6} fraction? ("ms" | "s" | "f")',
   text: "string | word | [0-9] [A-Za-z0-9_./:@-]*",

@@ -31,13 +31,18 @@ function glideMark(command: Fields): string {
   return command.duration === undefined ? "" : "~";
 }
 
-function time(bare: boolean): Kind {
+/** A number with no unit is milliseconds, if it is at least `leastBare`. */
+function time(leastBare: number): Kind {
   return {
     holds: "time",
     print: printDuration,
     read(args: Arguments): unknown {
       const word = args.word();
-      const value = VARIABLE.test(word) ? word : bare || /\D$/.test(word) ? parseDuration(word) : undefined;
+      const value = VARIABLE.test(word)
+        ? word
+        : Number(word) >= leastBare || /\D$/.test(word)
+          ? parseDuration(word)
+          : undefined;
       if (value === undefined) return args.miss("a duration such as 200ms or 2s");
       args.take();
       return value;
@@ -106,8 +111,10 @@ function name(pattern: RegExp): Kind {
 }
 
 const KINDS: Record<string, Kind> = {
-  time: time(true),
-  span: time(false),
+  time: time(0),
+  // After a click, a small number is a count that is out of range.
+  limit: time(100),
+  span: time(Infinity),
   text: { read: (args) => (args.left ? args.take() : args.miss("a value")), print: printText },
   string: {
     read: (args) => (args.isString() || VARIABLE.test(args.word()) ? args.take() : args.miss("quoted text")),

@@ -31,7 +31,7 @@ const PAGES = "pages:0.01..1000.0?";
 
 /** The verbs that are written as a word. Blocks, `|` and labels are punctuation, which the parser reads itself. */
 export const VERBS: Record<Exclude<Verb, "block" | "parallel" | "label">, VerbEntry> = {
-  click: verb("click T [right] [2]", "", `target:target button:left|right|middle? count:1..3? ${LIMIT}`),
+  click: verb("click T [right] [2]", "", "target:target button:left|right|middle? count:1..3? timeout:limit?"),
   fill: verb("fill T V [T V…]", "set any control: text, select, checkbox (on/off), date", `fields:fields ${LIMIT}`),
   select: verb("select T V", "pick an option", `target:target value:text ${LIMIT}`),
   submit: verb("submit T", "submit T's form", ON_TARGET),

@@ -169,7 +169,8 @@ export class Executor {
       case "parallel":
         return { flow: await this.#runTogether(command.commands, inner) };
       case "r":
-        for (let round = 0; !flow && (!command.count || round < command.count); round++)
+        // Only a written 0 means forever: a variable that holds 0 is a count of nothing.
+        for (let left = (context.written as Resolved<"r">).count ? command.count : Infinity; left && !flow; left--)
           flow = await this.#runList(command.body, inner);
         return { flow };
       case "if":

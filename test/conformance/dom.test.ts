@@ -173,6 +173,21 @@ describe.each([
     expect((await app.last("click Open 100ms"))?.error).toBe('btn "Open" is covered by dialog "Sure?"');
   });
 
+  test("wf brings a match that is off screen into view, so that its position can be used", async () => {
+    const app = await open(`<p style="height:3000px"></p><button onclick="log.push(1)">Low</button>`);
+    const [, x, y] = /@(\d+),(\d+)/.exec(await app.ok("wf Low")) ?? [];
+    await app.ok(`m ${x} ${y} c`);
+    expect(await app.page()).toEqual([1]);
+  });
+
+  test("a search gives the whole sentence around a match, links and all", async () => {
+    const app = await open(
+      `<p>Other</p><p>See <a href=#a>Pipes</a> to set pipesize when <a href=#b>PIPE</a> is used.</p><p>Later</p>`,
+    );
+    const lines = (await app.ok('look "pipesize"')).replace(/^\w+ /gm, "").split("\n");
+    expect(lines).toEqual(['"See"', 'link "Pipes"', '"to set pipesize when"', 'link "PIPE"', '"is used."']);
+  });
+
   test("a long page is listed within a budget, and read in pages", async () => {
     const app = await open(
       Array.from({ length: 3000 }, (_, index) => `<p>Item ${index} <a href="#${index}">open ${index}</a>`).join(""),

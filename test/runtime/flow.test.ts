@@ -198,6 +198,7 @@ describe("variables", () => {
   test("they stand for numbers, durations and targets", async () => {
     const { script, surface } = rig();
     await script("$x = 500; $t = 0.1s; $n = 2; set id save; w $t; m $x 300; r $n { click $id }");
+    await script("$none = 0; r $none { click save }");
     expect(surface.timeline).toEqual(["100 move 500,300", "100 click save", "100 click save"]);
   });
 

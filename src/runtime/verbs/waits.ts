@@ -1,4 +1,4 @@
-import { showPoint } from "../../elements/geometry.ts";
+import { type Point, showPoint } from "../../elements/geometry.ts";
 import type { Expectation, Found, Met, Problem } from "../../elements/queries.ts";
 import { showSelector } from "../../elements/verdicts.ts";
 import type { Condition, Resolved } from "../../language/commands.ts";
@@ -44,6 +44,12 @@ function awaitDownload(deadline: number, { world, signal }: Context): Promise<st
   return within(clock, deadline, signal, (limit) => surface.nextDownload?.(limit) as Promise<string | undefined>);
 }
 
+/** A match's position is for the next statement to use, and what was awaited is what the producer wants to see. */
+async function bringIntoView({ pin, point }: Found, { world }: Context): Promise<Point | undefined> {
+  const shown = await world.surface.find({ pin }, "hover", ONCE, { explain: false });
+  return "problem" in shown ? point : shown.point;
+}
+
 async function waitFor(command: Resolved<"wf"> | Resolved<"wait_for">, context: Context): Promise<string> {
   const { world, queue } = context;
   const { type, timeout = DEFAULT_LIMIT_MS } = command;
@@ -84,8 +90,9 @@ async function waitFor(command: Resolved<"wf"> | Resolved<"wait_for">, context: 
   if (expectation === "change") return `[OK ${type}] changed`;
   if ("met" in seen)
     return `[OK ${type}] ${showSelector(expectation.selector)} ${expectation.op ? "passes" : "is gone"}`;
-  queue.last = { pin: seen.key ? seen.pin : undefined, point: seen.point };
-  return `[OK ${type}] matched: ${seen.role} ${show(world.secrets.mask(seen.name))}${seen.point ? ` ${showPoint(seen.point)}` : ""}`;
+  const point = type === "wf" && seen.offScreen && !queue.channel ? await bringIntoView(seen, context) : seen.point;
+  queue.last = { pin: seen.key ? seen.pin : undefined, point };
+  return `[OK ${type}] matched: ${seen.role} ${show(world.secrets.mask(seen.name))}${point ? ` ${showPoint(point)}` : ""}`;
 }
 
 async function expect(command: Resolved<"expect">, context: Context): Promise<void> {
