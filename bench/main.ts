@@ -2,6 +2,7 @@
 import { cpus, totalmem } from "node:os";
 
 const PARTS: Record<string, () => Promise<void>> = {
+  language: async () => (await import("./core/language.ts")).benchLanguage(),
   latency: async () => (await import("./core/latency.ts")).benchLatency(),
   web: async () => (await import("./web/index.ts")).benchWeb(),
 };

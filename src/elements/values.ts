@@ -51,21 +51,28 @@ export function chooseOption(options: { label: string; code?: string }[], value:
   );
 }
 
+/** An amount's sign and digits, without its currency, its grouping and the zeros that end its fraction. */
+function amountOf(text: string): string | undefined {
+  return /^\D{0,4}\d[\d, ]*(\.\d+)?\D{0,4}$/.test(text)
+    ? text
+        .replace(/(?<=\d)-|[^\d.-]/g, "")
+        .replace(/(\.\d*?)0*$/, "$1")
+        .replace(/\.$/, "")
+    : undefined;
+}
+
 /** Whether a field that was given `wanted` and now holds `actual` took it. A mask may add or drop punctuation. */
 export function tookValue(wanted: string, actual: string): boolean {
   const core = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}\p{Emoji_Presentation}]/gu, "");
-  const amount = (text: string): number =>
-    /^\D{0,4}\d[\d, ]*(\.\d+)?\D{0,4}$/.test(text) ? Number(text.replace(/[^\d.-]/g, "")) : Number.NaN;
+  const marks = (text: string): number => text.replace(/[\s\p{L}\p{N}]/gu, "").length;
   if (wanted === actual) return true;
-  // For an amount, punctuation is meaning: 1.5 is not 15, and -5 is not 5.
-  if (
-    /^-?\d+(\.\d+)?$/.test(wanted) &&
-    amount(actual) === Number(wanted) &&
-    (!/^0\d/.test(wanted) || core(actual) === wanted)
-  )
-    return true;
-  if (/^-\d+$|^-?\d+\.\d+$/.test(wanted) || /^\D{0,4}[\d,]+\.\d\d?\D{0,4}$/.test(actual)) return false;
-  const marks = (text: string): string => text.replace(/[\s\p{L}\p{N}]/gu, "");
-  const lostMarks = /\p{L}/u.test(wanted) && marks(actual).length < marks(wanted).length;
-  return core(wanted) === core(actual) && (!!core(wanted) || !wanted.trim()) && !lostMarks;
+  // In an amount, punctuation is meaning: 1.5 is not 15, -5 is not 5, and 1200 is not 12.00.
+  const amounts = [wanted, actual].map((text) => amountOf(text.replace(/^([^.,]*),(\d\d?\D{0,4})$/, "$1.$2")));
+  if (amounts.some((amount) => /^-|\./.test(amount ?? "")) || (/^[^.]*\.\d\d?\D{0,4}$/.test(actual) && amounts[1]))
+    return amounts[0] === amounts[1];
+  return (
+    core(wanted) === core(actual) &&
+    (!!core(wanted) || !wanted.trim()) &&
+    !(/\p{L}/u.test(wanted) && marks(actual) < marks(wanted))
+  );
 }
