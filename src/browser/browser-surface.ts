@@ -1,6 +1,7 @@
 import { DomSurface } from "../dom/dom-surface.ts";
 import type { Arming, FrameLink } from "../dom/frame-agent.ts";
 import type { Verdict } from "../dom/guard.ts";
+import type { Steps } from "../dom/picking.ts";
 import type { Box } from "../elements/geometry.ts";
 import type {
   Expectation,
@@ -33,6 +34,7 @@ import type { Downloads } from "./downloads.ts";
 import { describeDialog, Interrupted } from "./interruptions.ts";
 import type { PageLog } from "./page-log.ts";
 import type { RemoteFrame } from "./remote-frame.ts";
+import { fillEditor, steer } from "./steering.ts";
 import type { Tabs } from "./tabs.ts";
 import { chooserOpenedBy, existingFiles, giveFiles } from "./uploads.ts";
 
@@ -188,6 +190,11 @@ export class BrowserSurface extends DomSurface implements Surface {
           ? "it asks for a file; give one with upload T FILE"
           : undefined;
     return { ...verdict, note: verdict.note ?? news };
+  }
+
+  protected override async fillByKeys(steps: Steps, on: Found, value: string): Promise<Outcome> {
+    await steps.frame.perform(on.key, { kind: "focus" });
+    return (on.role === "field" ? fillEditor : steer)(steps, on, value);
   }
 
   protected async upload(on: Found, names: string[], permit: Permit): Promise<Outcome> {

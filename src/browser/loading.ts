@@ -9,6 +9,27 @@ const NAVIGATION_MS = 15_000;
 const LOADING_MS = 3000;
 const AWAITED = /^(XHR|Fetch|Script|Stylesheet)$/;
 
+/** A request that is made this often with no input between is the page's own polling. */
+const POLL_REPEATS = 3;
+const MAX_ADDRESSES = 500;
+
+/** Tells polling from what our input asked for. */
+class Polls {
+  readonly #seen = new Map<string, { count: number; inputs: number }>();
+
+  /** `inputs` counts our inputs so far. Each may be the cause of one request to a polled address. */
+  test({ method, url }: { method: string; url: string }, inputs: number): boolean {
+    // Long numbers are timestamps that defeat a cache.
+    const address = method === "GET" ? url.replace(/\d{10,}/g, "") : undefined;
+    if (!address) return false;
+    const last = this.#seen.get(address);
+    const count = last?.inputs === inputs ? last.count + 1 : 1;
+    if (this.#seen.size > MAX_ADDRESSES) this.#seen.clear();
+    this.#seen.set(address, { count, inputs });
+    return count >= POLL_REPEATS;
+  }
+}
+
 /** Tells a tab's `Activity` of the navigations and requests that one of its sessions reports. */
 export function followLoading(
   session: Session,
@@ -16,6 +37,7 @@ export function followLoading(
   activity: Activity,
   interruptions: Interruptions,
 ): void {
+  const polls = new Polls();
   const setLeaving = (frameId: string, leaving: boolean): void => {
     if (frameId !== topFrameId) return;
     interruptions.leaving = leaving;
@@ -46,8 +68,9 @@ export function followLoading(
   });
   session.on("Page.frameStoppedLoading", stopped);
   session.on("Page.frameDetached", (event) => event.reason === "remove" && stopped(event));
-  session.on("Network.requestWillBeSent", ({ requestId, type }) => {
-    if (AWAITED.test(type ?? "") && (activity.caused || activity.navigating)) activity.begin(requestId, REQUEST_MS);
+  session.on("Network.requestWillBeSent", ({ requestId, type, request }) => {
+    if (!AWAITED.test(type ?? "") || polls.test(request, activity.inputs)) return;
+    if (activity.caused || activity.navigating) activity.begin(requestId, REQUEST_MS);
   });
   // A stream has no end to wait for, and a body that the page never reads is never reported as finished.
   session.on("Network.responseReceived", ({ requestId, response }) => {

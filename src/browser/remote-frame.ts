@@ -1,9 +1,10 @@
-import type { Arming, FrameLink, Performed } from "../dom/frame-agent.ts";
+import type { Survey } from "../dom/choices.ts";
+import type { Arming, Deed, FrameLink, Performed } from "../dom/frame-agent.ts";
 import type { Verdict } from "../dom/guard.ts";
 import type { Answer, Listing, ListQuery, Pin, Query } from "../elements/queries.ts";
 import { CommandError } from "../runtime/errors.ts";
-import type { Action } from "../runtime/surface.ts";
 import { ignore, ProtocolError, type Session } from "./cdp.ts";
+import { Discovery } from "./discovery.ts";
 import type { ArmedAnswer, BrowserAgent } from "./frame/browser-agent.ts";
 import { Interrupted, type Interruptions } from "./interruptions.ts";
 
@@ -21,6 +22,7 @@ export class RemoteFrame implements FrameLink {
   /** The guard's latest word. It is pushed, since a click that navigates leaves nobody to ask. */
   verdict: Verdict = {};
   readonly #interruptions: Interruptions;
+  readonly #discovery: Discovery;
   #glances: { queries: Query[]; answers: Promise<Answer[]> } | undefined;
 
   constructor(
@@ -33,6 +35,7 @@ export class RemoteFrame implements FrameLink {
     this.frameId = frameId;
     this.context = context;
     this.#interruptions = interruptions;
+    this.#discovery = new Discovery(session, context);
   }
 
   async ask(query: Query): Promise<Answer> {
@@ -40,6 +43,8 @@ export class RemoteFrame implements FrameLink {
     // The guard may be up from here on, even if the answer is lost.
     if (query.acting) this.armed = { expects: undefined };
     const answer = await this.call<ArmedAnswer>("ask", [query]);
+    if (answer.unexamined && (await this.#discover(answer.unexamined === "handlers")))
+      return this.ask({ ...query, after: undefined });
     if (answer.armed && this.armed) this.armed = { expects: answer.armed, on: answer.matches[0]?.key };
     return answer;
   }
@@ -60,8 +65,26 @@ export class RemoteFrame implements FrameLink {
     return (await answers)[index] as Answer;
   }
 
-  list(query: ListQuery): Promise<Listing> {
+  async list(query: ListQuery): Promise<Listing> {
+    await this.#discover(true);
     return this.call("list", [query]);
+  }
+
+  /** Says whether the document now sees more. */
+  async #discover(handlers: boolean): Promise<boolean> {
+    const found = Promise.all([this.#discovery.closedRoots(), handlers && this.#discovery.handlers()]);
+    return (await this.#interruptions.race(found)).includes(true);
+  }
+
+  survey(key: number, label: string, seek?: boolean): Promise<Survey> {
+    return this.call("survey", [key, label, seek]);
+  }
+
+  /** A document that has gone has nothing to undo. */
+  recheck(): Promise<void> {
+    return this.call<void>("recheck", [], true).catch((error) =>
+      error instanceof ProtocolError || error instanceof Interrupted ? undefined : Promise.reject(error),
+    );
   }
 
   async begin(arming: Arming): Promise<void> {
@@ -87,7 +110,7 @@ export class RemoteFrame implements FrameLink {
   }
 
   /** A choice or a submission may open a dialog or leave the page, and has then been made. */
-  perform(key: number, action: Action): Promise<Performed> {
+  perform(key: number, action: Deed): Promise<Performed> {
     return this.call<Performed>("perform", [key, action]).catch((error) =>
       error instanceof Interrupted ? {} : Promise.reject(error),
     );

@@ -13,6 +13,8 @@ const QUIET = [40, 400] as const;
 
 /** The navigations and requests that our last input began, each of which is waited for until its own deadline. */
 export class Activity {
+  /** How many inputs there have been. */
+  inputs: number = 0;
   readonly #pending = new Map<unknown, { deadline: number; navigation: boolean }>();
   readonly #waiting = new Set<() => void>();
   readonly #rest: (ms: number, limit: number) => Promise<void>;
@@ -41,6 +43,7 @@ export class Activity {
   }
 
   inputBegins(): void {
+    this.inputs++;
     this.#causedUntil = Infinity;
     this.#inputSinceQuiet = true;
   }

@@ -1,5 +1,6 @@
 import type { Box, Point } from "../elements/geometry.ts";
-import { childrenOf, closest, elementOf, IGNORED, is, isElement } from "./nodes.ts";
+import { faceOf, isEditor } from "./faces.ts";
+import { childrenOf, closest, elementOf, IGNORED, is, isElement, labelsOf } from "./nodes.ts";
 import { styleOf } from "./styles.ts";
 
 /** A native checkbox that is smaller than this has been styled away, and its label is what people click. */
@@ -33,14 +34,24 @@ export function boxOf(node: Node): Box | undefined {
   if (!rendered && styleOf(element).display === "contents") {
     if (element === node) return childrenOf(node).map(boxOf).find(Boolean);
   } else if (!rendered && !is(node, "input")) return undefined;
-  const rect = rectOf(node);
+  let rect = rectOf(node);
+  const sliver = is(node, "input") && !(rect.width && rect.height) && element.role === "combobox";
+  if (element === node && (sliver || isEditor(element))) rect = rectOf(faceOf(element));
   if (
     is(node, "input") &&
     /^(checkbox|radio)$/.test(node.type) &&
     (!rendered || rect.width < MIN_CONTROL_PX || rect.right < 0)
   ) {
-    const label = [...(node.labels ?? [])].map(boxOf).find(Boolean);
-    if (label) return label;
+    const label = labelsOf(node).map(boxOf).find(Boolean);
+    const wrapper = node.parentElement as HTMLElement;
+    // What is drawn in its place is surer to work than a label elsewhere.
+    const drawn =
+      wrapper.childElementCount > 1 &&
+      !node.closest("label") &&
+      !wrapper.textContent?.trim() &&
+      !wrapper.querySelector("label,input~input");
+    const stand = (drawn && boxOf(wrapper)) || label;
+    if (stand) return stand;
   }
   if (!rect.width || !rect.height || (is(node, "input") && !rendered)) return undefined;
   return is(node, "iframe") ? contentBox(node, rect) : { x: rect.x, y: rect.y, width: rect.width, height: rect.height };
@@ -73,7 +84,8 @@ export function isMoving(node: Node): boolean {
             /^(transform|translate|scale|left|right|top|bottom|inset|margin)/.test(name),
           ),
         );
-      return moves && keyframes.getComputedTiming().endTime !== Infinity;
+      // One that repeats draws the eye, and is not on its way anywhere.
+      return moves && keyframes.getComputedTiming().iterations === 1;
     });
     if (moving) return true;
     at = (root as ShadowRoot).host;

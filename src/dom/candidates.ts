@@ -42,12 +42,17 @@ export function candidatesOf(top: Node, roots: (Document | ShadowRoot)[], words:
     for (let level = 0, around = parentOf(seed); around; level++, beside = around, around = parentOf(around)) {
       if (is(around, "label") && around.control) {
         mark(around.control);
+        // A custom select that stands in for a native one comes right after it.
+        mark(around.control.nextElementSibling?.querySelector(UNLABELLED));
         break;
       }
       if (level > NEARBY_LEVELS) continue;
       const { previousElementSibling: before, nextElementSibling: after } = beside as Element;
       for (const field of [before, after, is(after, "br") ? after.nextElementSibling : null])
-        if (field?.matches(UNLABELLED)) mark(field);
+        if (field)
+          mark(
+            field.matches(UNLABELLED) ? field : field.childElementCount < 9 ? field.querySelector(UNLABELLED) : null,
+          );
       if (!searched.has(around) && around.childElementCount < 20) mark(around.querySelector(UNLABELLED));
       searched.add(around);
     }

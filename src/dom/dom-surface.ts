@@ -5,7 +5,7 @@ import type { Found, Need, Selector } from "../elements/queries.ts";
 import { toggleState } from "../elements/values.ts";
 import type { MouseButton } from "../language/commands.ts";
 import { show } from "../language/strings.ts";
-import { systemClock, within } from "../runtime/clock.ts";
+import { sleepUntil, systemClock, within } from "../runtime/clock.ts";
 import { CommandError, orThrow } from "../runtime/errors.ts";
 import type { Action, Outcome, Permit, RawInput, Settling } from "../runtime/surface.ts";
 import { ONCE } from "../runtime/targeting.ts";
@@ -13,6 +13,8 @@ import { clicks } from "../runtime/verbs/mouse.ts";
 import type { Activity } from "./activity.ts";
 import type { Arming, FrameLink } from "./frame-agent.ts";
 import type { Verdict } from "./guard.ts";
+import { pick, type Steps } from "./picking.ts";
+import { REVERT_MS } from "./reverts.ts";
 
 /** How input reaches the page: as the browser's own, or as synthetic events. */
 export interface Hands {
@@ -41,12 +43,15 @@ interface Delivery {
 const MAX_TRIES = 4;
 /** How long a step inside an action may wait: for a target that moved, a list to open, a checkbox to follow. */
 const STEP_MS = 1500;
+/** Before a run that ends in a fill counts as done, the page gets this long to undo it. */
+const RECHECK_MS = 150;
 const NEVER: AbortSignal = new AbortController().signal;
 
 /** The actions of the page and browser surfaces, each delivered under the guard and then checked. */
 export abstract class DomSurface extends ViewInspector {
   protected readonly host: DomHost;
   #tail: Promise<unknown> = Promise.resolve();
+  #filledAt = -Infinity;
 
   constructor(host: DomHost) {
     super(() => host.frames());
@@ -88,6 +93,23 @@ export abstract class DomSurface extends ViewInspector {
     }
   }
 
+  async recheck(signal: AbortSignal): Promise<void> {
+    const due = this.#filledAt + RECHECK_MS - performance.now();
+    this.#filledAt = -Infinity;
+    if (due < -REVERT_MS) return;
+    await this.settle("requests", signal);
+    await sleepUntil(systemClock, systemClock.now() + due, signal);
+    for (const frame of await this.host.frames().catch(() => [])) await frame.recheck();
+  }
+
+  /** For sliders, spin buttons and editors that hold their value in the page's script. */
+  protected fillByKeys(_steps: Steps, on: Found, _value: string): Promise<Outcome> {
+    throw new CommandError(
+      "unsupported",
+      `this ${on.facts.type ?? on.role} cannot be set directly; focus it and use keys`,
+    );
+  }
+
   protected abstract upload(on: Found, files: string[], permit: Permit): Promise<Outcome>;
 
   /** Whether this document is already armed as it would be asked to be, which saves a round trip. */
@@ -121,6 +143,7 @@ export abstract class DomSurface extends ViewInspector {
       return { expects, on: frame === own ? on?.key : undefined, confirmed, inherited, trailing };
     };
     permit.signal?.throwIfAborted();
+    this.#filledAt = -Infinity;
     const armed = frames.length === 1 && this.isArmed(own, armingOf(own));
     let verdicts: Verdict[];
     try {
@@ -176,7 +199,9 @@ export abstract class DomSurface extends ViewInspector {
       delivery.typed = value;
     });
     if (missed) throw new CommandError("blocked", `the focus moved to ${missed}, so nothing was typed`);
-    if (step === "pick") return this.#pick(on, value, permit);
+    this.#filledAt = performance.now();
+    if (step === "pick") return pick(await this.#steps(on, permit), on, value, !choose);
+    if (step === "keys") return this.fillByKeys(await this.#steps(on, permit), on, value);
     if (step !== "click") return { note };
     const wanted = toggleState(value);
     const selector = { pin: { ...on.pin, role: undefined } };
@@ -185,6 +210,7 @@ export abstract class DomSurface extends ViewInspector {
     await this.#click(on, "left", 1, permit);
     // A box that was half checked takes two clicks to clear.
     if (on.facts.checked === "mixed" && "problem" in (await isSet(ONCE))) await this.#click(on, "left", 1, permit);
+    this.#filledAt = performance.now();
     const now = await isSet(ONCE);
     const seen = "problem" in now && now.code === "unmet" ? await this.#step(permit, isSet) : now;
     if (!("problem" in seen)) return {};
@@ -193,25 +219,31 @@ export abstract class DomSurface extends ViewInspector {
     return { note: `${on.role} ${show(on.name)} left the page when it was clicked` };
   }
 
-  /** Opens a custom list if it is closed, and clicks the option with this label. */
-  async #pick(on: Found, label: string, permit: Permit): Promise<Outcome> {
-    const pin = { ...on.pin, role: undefined };
-    const popup = on.role === "combobox";
-    if (popup && !on.facts.expanded) await this.#click(on, "left", 1, permit);
-    const option = await this.#find(
-      { role: on.role === "radiogroup" ? "radio" : "option", name: label, in: popup ? undefined : { pin } },
-      "click",
-      permit,
-    );
-    if (popup || !(option.facts.checked || option.facts.selected)) await this.#click(option, "left", 1, permit);
-    const chosen = { selector: { pin: { ...option.pin, role: undefined } }, op: "to_be_checked" as const };
-    const shown = { selector: { pin }, op: "to_contain" as const, value: option.name };
-    const seen = await this.#step(permit, (signal) => this.until(popup ? shown : chosen, signal));
-    if ("problem" in seen)
-      throw new CommandError(
-        "failed",
-        `the option ${show(label)} was clicked, but the control does not show it as chosen`,
+  #steps(on: Found, permit: Permit): Promise<Steps> {
+    const { hands, activity } = this.host;
+    const at = (key: number): Found => ({ ...on, key });
+    const press = (keys: string[][]): RawInput[] =>
+      keys.flatMap((chord) =>
+        [true, false].flatMap((down) =>
+          (down ? chord : chord.toReversed()).map((key): RawInput => ({ kind: "key", key, down })),
+        ),
       );
-    return {};
+    return this.host.frames().then((frames) => ({
+      frame: frames.find(({ id }) => id === on.pin.view) as FrameLink,
+      click: async (key: number): Promise<Outcome> =>
+        this.#click(await this.#find({ pin: { view: on.pin.view, key } }, "click", permit), "left", 1, permit),
+      type: (key: number, text: string): Promise<unknown> =>
+        this.deliver({ on: at(key), expects: "text", permit }, async (frame) => {
+          await frame.perform(key, { kind: "selectAll" });
+          await hands.insert(text);
+        }),
+      readBack: (typed: string): Promise<Outcome> => this.deliver({ on, permit, typed }, () => {}),
+      press: (keys: string[][]): Promise<unknown> =>
+        this.deliver({ on, permit }, () => hands.send(press(keys), permit)),
+      async settle(): Promise<void> {
+        await activity.settle("requests", permit.signal ?? NEVER);
+        permit.signal?.throwIfAborted();
+      },
+    }));
   }
 }

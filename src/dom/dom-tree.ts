@@ -2,7 +2,10 @@ import type { Box, Point } from "../elements/geometry.ts";
 import { everyNode, type Facts, type Layout, type Tree } from "../elements/tree.ts";
 import { boxOf, elementAt, isMoving } from "./boxes.ts";
 import { candidatesOf } from "./candidates.ts";
+import { standsFor } from "./faces.ts";
 import { factsOf } from "./facts.ts";
+import { ICON } from "./icons.ts";
+import { veiledModal } from "./layers.ts";
 import { nameOf } from "./names.ts";
 import {
   activeElement,
@@ -13,10 +16,12 @@ import {
   IGNORED,
   is,
   isElement,
+  labelsOf,
   parentOf,
   rootsOf,
 } from "./nodes.ts";
 import { roleOf } from "./roles.ts";
+import { isVirtual } from "./scrolling.ts";
 import { styleOf } from "./styles.ts";
 
 export interface DomOptions {
@@ -86,7 +91,7 @@ export class DomTree implements Tree<Node> {
   }
 
   candidates(words: string): Node[] {
-    return words ? candidatesOf(this.root(), this.roots, words) : everyNode(this);
+    return words && !words.endsWith(ICON) ? candidatesOf(this.root(), this.roots, words) : everyNode(this);
   }
 
   ids(node: Node): (string | null)[] {
@@ -155,9 +160,17 @@ export class DomTree implements Tree<Node> {
     return closest(element, IGNORED) ?? (control && control.type !== "file" ? control : element);
   }
 
+  standsFor(over: Node, node: Node): boolean {
+    return isElement(node) && !closest(over, IGNORED) && standsFor(over as HTMLElement, node);
+  }
+
+  virtual(node: Node): boolean {
+    return isVirtual(node as Element);
+  }
+
   reveal(node: Node): void {
     const element = elementOf(node);
-    const shown = element.checkVisibility() ? element : ((element as HTMLInputElement).labels?.[0] ?? element);
+    const shown = element.checkVisibility() ? element : (labelsOf(element)[0] ?? element);
     shown.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
   }
 
@@ -167,7 +180,7 @@ export class DomTree implements Tree<Node> {
   }
 
   modal(): Node | undefined {
-    return this.all("dialog:modal,[aria-modal=true]").findLast((dialog) => boxOf(dialog));
+    return this.all("dialog:modal,[aria-modal=true]").findLast((dialog) => boxOf(dialog)) ?? veiledModal(this.document);
   }
 
   viewport(): Box {

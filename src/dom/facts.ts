@@ -3,6 +3,7 @@ import { squeeze, textOf } from "../elements/text.ts";
 import type { Facts, Tree } from "../elements/tree.ts";
 import { isToggle } from "../elements/values.ts";
 import { dangersOf, dangersOfForm } from "./danger.ts";
+import { faceOf, isEditor } from "./faces.ts";
 import { activeElement, closest, formOf, is } from "./nodes.ts";
 
 const MAX_OPTIONS = 300;
@@ -30,10 +31,19 @@ export function controlValue(tree: Tree<Node>, element: HTMLElement, role: strin
   if (is(element, "input") && element.type === "file")
     return [...(element.files ?? [])].map((file) => file.name).join(", ");
   if (isToggle(role) || role === "btn") return undefined;
+  // An editor shows its text, and a custom select its choice, beside a field that is empty.
+  if (isEditor(element) || (role === "combobox" && is(element, "input") && !element.value)) {
+    const instead = (_node: Node, inner: string): string | undefined =>
+      /^(btn|listbox)$/.test(inner) ? "\n" : undefined;
+    const drawn = textOf(tree, faceOf(element), { limit: 20_000, instead });
+    return role === "combobox"
+      ? squeeze(drawn.replace(/\s*\n\s*/g, ", "))
+      : drawn.replace(/^(\s*\d+\n)+/, "").replaceAll("\u00a0", " ");
+  }
   if (is(element, "input") || is(element, "textarea") || is(element, "progress") || is(element, "meter"))
     return `${element.value}`;
   const given = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
-  return given ?? (role === "field" || role === "combobox" ? textOf(tree, element) : undefined);
+  return given ?? (role === "field" || role === "combobox" ? textOf(tree, element).replace(/^\u200b$/, "") : undefined);
 }
 
 export function factsOf(tree: Tree<Node>, element: HTMLElement, secretFields: string | undefined): Facts {
@@ -50,7 +60,7 @@ export function factsOf(tree: Tree<Node>, element: HTMLElement, secretFields: st
   const flags: Facts = {
     selected: aria("selected") || aria("current"),
     disabled: element.matches(":disabled") || !!closest(element, "[aria-disabled=true]"),
-    readonly: (input.readOnly && !native) || aria("readonly"),
+    readonly: (input.readOnly && !native && role !== "combobox") || aria("readonly"),
     required: input.required || aria("required"),
     invalid: aria("invalid"),
     focused: FILLABLE.has(role) && activeElement(element.ownerDocument) === element,
@@ -67,7 +77,8 @@ export function factsOf(tree: Tree<Node>, element: HTMLElement, secretFields: st
         ? input.checked
         : (aria("checked") ?? aria("pressed") ?? (isToggle(role) ? false : undefined)),
     expanded: is(element, "summary") ? (element.parentElement as HTMLDetailsElement).open : aria("expanded"),
-    type: is(element, "input") && !PLAIN_TYPES.test(element.type) ? element.type : undefined,
+    type:
+      is(element, "input") && !PLAIN_TYPES.test(element.type) ? element.type : isEditor(element) ? "editor" : undefined,
     ...(is(element, "select") &&
       !secret && { code: element.value, options: [...element.options].slice(0, MAX_OPTIONS).map(optionLabel) }),
   };

@@ -2,11 +2,12 @@ import { squeeze } from "../elements/text.ts";
 import { chooseOption, isToggle, toggleState, tookValue } from "../elements/values.ts";
 import { show } from "../language/strings.ts";
 import type { DomTree } from "./dom-tree.ts";
+import { isEditor } from "./faces.ts";
 import { controlValue, optionLabel } from "./facts.ts";
 import { activeElement, fire, is, takesText } from "./nodes.ts";
 
-/** What is left to do with input: type the value, click the control, or pick one of its options. */
-export type FillStep = "type" | "click" | "pick" | "done";
+/** What is left to do with input: type the value, click the control, pick one of its options, or work it by keys. */
+export type FillStep = "type" | "click" | "pick" | "keys" | "done";
 
 /** The value for which each field's `change` has been fired. */
 const announced = new WeakMap<EventTarget, string>();
@@ -53,8 +54,16 @@ export function startFill(tree: DomTree, element: HTMLElement, value: string, li
     choose(element, value);
     return "done";
   }
-  const typed = takesText(element);
-  if (/^(combobox|listbox|radiogroup)$/.test(role) && (listOnly || !typed)) return "pick";
+  const typed = takesText(element) && !element.hasAttribute("readonly");
+  // A search box or a date field suggests things too, but what is typed there is the value.
+  const free =
+    typed &&
+    !listOnly &&
+    (!value ||
+      element.matches("[type=search]:not([aria-haspopup]),[name=q],[aria-haspopup=dialog],[aria-haspopup=grid]"));
+  const suggests = listOnly && element.matches("[aria-autocomplete],[autocomplete=off]");
+  if ((/^(combobox|listbox|radiogroup)$/.test(role) || suggests) && !free && !(element as HTMLInputElement).list)
+    return "pick";
   if (listOnly && !(element as HTMLInputElement).list)
     throw new Error(`a ${role} has no options to select from; use fill`);
   if (isToggle(role)) {
@@ -63,13 +72,14 @@ export function startFill(tree: DomTree, element: HTMLElement, value: string, li
       throw new Error("a radio button goes off only when another is turned on");
     return "click";
   }
+  if (isEditor(element)) return "keys";
   if (typed) {
     if (is(element, "input") && /[\r\n]/.test(value))
       throw new Error("this field takes one line, and the value has a line break; to press Return, use k ret");
     if (!selectAll(element)) throw new Error("the field would not take the focus");
     return "type";
   }
-  if (!is(element, "input")) throw new Error(`this ${role} cannot be set directly; focus it and use keys`);
+  if (!is(element, "input")) return "keys";
   const before = element.value;
   element.focus({ preventScroll: true });
   setValue(element, value);

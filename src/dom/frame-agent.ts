@@ -1,14 +1,16 @@
 import { Probe } from "../elements/probe.ts";
-import type { Pin, View } from "../elements/queries.ts";
+import type { Answer, Listing, ListQuery, Pin, Query, View } from "../elements/queries.ts";
 import { describeNode } from "../elements/readiness.ts";
 import type { Action } from "../runtime/surface.ts";
+import { type Survey, survey } from "./choices.ts";
 import { dangersOf, dangersOfForm } from "./danger.ts";
 import { type DomOptions, DomTree } from "./dom-tree.ts";
-import { type FillStep, finishTyping, startFill } from "./filling.ts";
+import { type FillStep, finishTyping, selectAll, startFill } from "./filling.ts";
 import { submitForm } from "./forms.ts";
 import { Guard, type Verdict, type Watch } from "./guard.ts";
 import { activeElement, elementOf, formOf } from "./nodes.ts";
-import { scrollBy } from "./scrolling.ts";
+import { Reverts } from "./reverts.ts";
+import { isVirtual, scrollBy } from "./scrolling.ts";
 
 /** A `Watch` as JSON: elements are keys. */
 export interface Arming extends Pick<Watch, "expects" | "inherited"> {
@@ -24,21 +26,30 @@ export interface FrameLink extends View {
   /** The input has been sent. With `typed`, the armed field is read back first. */
   end(typed?: string): Promise<Verdict> | Verdict;
   /** Does what of an action needs no input. Gives what is left of a fill, or a note. */
-  perform(key: number, action: Action): Promise<Performed> | Performed;
+  perform(key: number, action: Deed): Promise<Performed> | Performed;
+  /** The state of a custom list. With `seek`, one that draws only the options in view may be scrolled to the label. */
+  survey(key: number, label: string, seek?: boolean): Promise<Survey> | Survey;
+  /** Throws if the page has undone a recent fill. */
+  recheck(): Promise<void> | void;
   /** Resolves once nothing has changed for `ms`, or after `limit`. */
   rest(ms: number, limit: number): Promise<void>;
 }
+
+export type Deed = Action | { kind: "blur" | "selectAll" };
 
 export interface Performed {
   step?: FillStep;
   note?: string;
 }
 
+const RENDER_TICKS = 8;
+
 /** All that runs beside one document: the inspector's probe, the guard, and the parts of actions that need the DOM. */
 export class FrameAgent extends Probe<Node> implements FrameLink {
   declare readonly tree: DomTree;
   declare owner?: Pin;
   protected readonly guard: Guard;
+  readonly #reverts = new Reverts();
 
   constructor(document: Document, id: string, options: DomOptions, report?: (verdict: Verdict) => void) {
     super(new DomTree(document, options), id);
@@ -61,17 +72,23 @@ export class FrameAgent extends Probe<Node> implements FrameLink {
       return node ? [...dangersOf(elementOf(node)), ...dangersOfForm(formOf(elementOf(node)))] : [];
     };
     const allowed = confirmed === "all" ? confirmed : confirmed.flatMap(dangers);
-    this.guard.watch = { expects, inherited, allowed, on: on ? this.element(on) : undefined };
+    const element = on ? this.element(on) : undefined;
+    if (element && expects) this.recheck(element);
+    // A custom list clears what is typed into it, and is checked by its choice.
+    this.#reverts.begin(element, expects === "text" && element?.role !== "combobox");
+    this.guard.watch = { expects, inherited, allowed, on: element };
     this.guard.verdict = {};
     this.guard.listen(true);
     if (!trailing) this.changes.mark();
   }
 
-  end(typed?: string): Verdict {
+  end(typed?: string): Promise<Verdict> | Verdict {
     const { verdict, watch } = this.guard;
+    this.#reverts.end();
     try {
       const arrived = typed !== undefined && watch?.on && !verdict.missed && !verdict.refused;
-      return arrived ? { ...verdict, note: finishTyping(this.tree, watch.on as HTMLElement, typed) } : verdict;
+      const field = watch?.on as HTMLElement;
+      return arrived ? this.#kept(field, { ...verdict, note: finishTyping(this.tree, field, typed) }) : verdict;
     } finally {
       this.guard.verdict = {};
       this.guard.watch = undefined;
@@ -79,12 +96,55 @@ export class FrameAgent extends Probe<Node> implements FrameLink {
     }
   }
 
+  /** Frameworks and editors answer a change in microtasks, which cost nothing to wait for. */
+  async #kept(field: HTMLElement, verdict: Verdict): Promise<Verdict> {
+    for (let tick = 0; tick < RENDER_TICKS; tick++) await undefined;
+    // A rich editor compares its own model with the DOM a frame later.
+    if (field.isContentEditable) await this.rest(20, 100);
+    else this.#reverts.forgetIfEmpty(field);
+    this.recheck();
+    return verdict;
+  }
+
   protected standDown(): void {
     this.guard.listen(false);
   }
 
-  perform(key: number, action: Action): Performed {
+  recheck(except?: HTMLElement): void {
+    const undone = this.#reverts.find(this.tree, except);
+    if (undone) throw new Error(undone);
+  }
+
+  override async list(query: ListQuery): Promise<Listing> {
+    const listing = await super.list(query);
+    const undone = this.#reverts.find(this.tree);
+    if (undone) listing.lines.push({ role: "note", name: undone });
+    return listing;
+  }
+
+  override async ask(query: Query): Promise<Answer> {
+    const answer = await super.ask(query);
+    const [found] = query.read === "rows" && answer.count === 1 ? answer.matches : [];
+    const from = found?.content ? this.nodeOf(found.key) : undefined;
+    const pane = from && [elementOf(from), ...elementOf(from).querySelectorAll("*")].find(isVirtual);
+    if (found && pane) found.content = await this.allRows(from, pane);
+    return answer;
+  }
+
+  /** The rows of a virtual list. Those that happen to be drawn would be a wrong answer. */
+  protected allRows(_from: Node, _pane: Element): Promise<unknown> {
+    throw new Error("the list draws only the rows in view; scroll it, and look");
+  }
+
+  survey(key: number, label: string, _seek?: boolean): Promise<Survey> | Survey {
+    this.changes.listen();
+    return survey(this, this.element(key), label);
+  }
+
+  perform(key: number, action: Deed): Performed {
     const element = this.element(key);
+    if (action.kind === "blur") element.blur();
+    if (action.kind === "selectAll") selectAll(element);
     if (action.kind === "fill") return { step: startFill(this.tree, element, action.value, action.choose) };
     if (action.kind === "submit") submitForm(this.tree, element);
     else if (action.kind === "focus") {

@@ -2,6 +2,7 @@ import { describeNode } from "../elements/readiness.ts";
 import { show } from "../language/strings.ts";
 import { dangersOfForm } from "./danger.ts";
 import type { DomTree } from "./dom-tree.ts";
+import { standsFor } from "./faces.ts";
 import { isSecret } from "./facts.ts";
 import { closest, DANGEROUS, IGNORED, isElement } from "./nodes.ts";
 
@@ -114,7 +115,9 @@ export class Guard {
       return false;
     if (this.verdict.missed) return true;
     const path = event.composedPath();
-    const reaches = !!on && (path.includes(on) || path.some((node) => (node as HTMLLabelElement).control === on));
+    const reaches =
+      !!on &&
+      (path.includes(on) || path.some((node) => (node as HTMLLabelElement).control === on) || standsFor(target, on));
     const place = (): string => JSON.stringify(on?.getBoundingClientRect());
     if (!this.verdict.landed) {
       this.#pressedAt = expects === "press" ? place() : "";

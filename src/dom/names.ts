@@ -1,13 +1,15 @@
-import { CONTROLS, FILLABLE } from "../elements/roles.ts";
-import { cellsOf, squeeze, textOf } from "../elements/text.ts";
+import { CONTROLS, FILLABLE, NOTICES } from "../elements/roles.ts";
+import { squeeze, textOf } from "../elements/text.ts";
 import type { Tree } from "../elements/tree.ts";
 import { isToggle } from "../elements/values.ts";
-import { closest, FIELDS, IGNORED, is, isElement, parentOf } from "./nodes.ts";
+import { faceOf } from "./faces.ts";
+import { iconName } from "./icons.ts";
+import { closest, DECOY, FIELDS, IGNORED, is, isElement, labelsOf, parentOf } from "./nodes.ts";
 
 const MAX_NAME_CHARS = 200;
 const MAX_NEARBY_CHARS = 80;
 /** How far out from an unlabelled field its name is looked for. */
-export const NEARBY_LEVELS = 4;
+export const NEARBY_LEVELS = 5;
 
 /** Text as a name: with the labels of pictures, and without decoration, values or nested lists of choices. */
 function contentOf(tree: Tree<Node>, from: Node): string {
@@ -30,27 +32,42 @@ function labelText(tree: Tree<Node>, label: Element | null | undefined): string 
   return label.getAttribute("aria-label") || (hidden ? (label.textContent ?? "") : contentOf(tree, label));
 }
 
-/** The text beside an unlabelled field, or else the first text of the smallest box that holds no other field. */
+/** The text beside an unlabelled field or its wrappers, or else the first text of the smallest that has any. */
 function nearbyText(tree: Tree<Node>, field: HTMLElement, role: string): string {
-  const side = isToggle(role) ? "nextSibling" : "previousSibling";
-  let beside = field[side];
-  while (beside && (isElement(beside) ? is(beside, "br") : !beside.textContent?.trim())) beside = beside[side];
-  const plain =
-    beside &&
-    !CONTROLS.has(tree.role(beside)) &&
-    !/^(heading|alert|status)$/.test(tree.role(beside)) &&
-    !(isElement(beside) && beside.querySelector(FIELDS));
-  let text = plain && !closest(beside as Node, IGNORED) ? contentOf(tree, beside as Node) : "";
-  let around = parentOf(field);
-  for (
-    let level = 0;
-    !text && around && level < NEARBY_LEVELS && !is(around, "body");
-    level++, around = parentOf(around)
-  ) {
-    if (around.querySelectorAll(FIELDS).length > 1) break;
-    text = cellsOf(tree, around).find(Boolean) ?? "";
+  const toggle = isToggle(role);
+  const side = toggle ? "nextSibling" : "previousSibling";
+  const face = faceOf(field);
+  const own = field.querySelectorAll(FIELDS).length + Number(field.matches(FIELDS));
+  // What a library draws in the field is its value or placeholder.
+  const instead = (node: Node, its: string): string | undefined =>
+    node === face || NOTICES.has(its) || its === "log" || (CONTROLS.has(its) && its !== "link") ? "\n" : undefined;
+  const firstText = (node: Node): string | undefined =>
+    textOf(tree, node, { limit: MAX_NAME_CHARS, instead })
+      .split(/[\n\t]/)
+      .find((line) => (toggle ? /\S/ : /\p{L}/u).test(line));
+  let at: HTMLElement | undefined = face;
+  for (let level = 0; at && level < NEARBY_LEVELS && !is(at, "body"); level++, at = parentOf(at)) {
+    if (level && at.querySelectorAll(FIELDS)[own]) break;
+    let beside = level && toggle ? null : at[side];
+    while (
+      beside &&
+      !holdsField(beside) &&
+      !(beside.textContent?.trim() && tree.box(beside) && !closest(beside, DECOY))
+    )
+      beside = beside[side];
+    const plain =
+      beside &&
+      !holdsField(beside) &&
+      !instead(beside, tree.role(beside)) &&
+      !/^(heading|link)$/.test(tree.role(beside));
+    const text = (level && firstText(at)) || (plain && firstText(beside as Node));
+    if (text) return text.length > MAX_NEARBY_CHARS ? "" : text;
   }
-  return text.length > MAX_NEARBY_CHARS ? "" : text;
+  return "";
+}
+
+function holdsField(node: Node): boolean {
+  return isElement(node) && (node.matches(FIELDS) || !!node.querySelector(FIELDS));
 }
 
 /** What a person would call an element: its accessible name, or for a field with none the text near it. */
@@ -67,11 +84,12 @@ export function nameOf(tree: Tree<Node>, element: HTMLElement): string {
       labels(
         attribute("aria-labelledby")
           ?.split(/\s+/)
-          .map((id) => root.getElementById?.(id)),
+          .map((id) => root.getElementById?.(id))
+          // A custom select often lists its own value among its labels.
+          .filter((label) => role !== "combobox" || !element.contains(label)),
       ),
     (): string | null => attribute("aria-label"),
-    (): string | false =>
-      (field || !!element.id || !!element.closest("label")) && labels((element as HTMLInputElement).labels),
+    (): string | false => (field || !!element.id || !!element.closest("label")) && labels(labelsOf(element)),
     (): string | null => attribute("alt"),
     (): string | false =>
       is(element, "input") && role === "btn" && (element.value || (element.type === "button" ? "" : element.type)),
@@ -84,6 +102,10 @@ export function nameOf(tree: Tree<Node>, element: HTMLElement): string {
     (): string | false => role === "dialog" && labelText(tree, element.querySelector("h1,h2,h3,h4,[role=heading]")),
     (): string | false => FILLABLE.has(role) && role !== "listbox" && nearbyText(tree, element, role),
     (): string | null | false => field && attribute("name"),
+    (): string | false =>
+      /^(btn|link|menuitem|tab)$/.test(role) &&
+      !textOf(tree, element, { limit: 1 }).match(/[\p{L}\p{N}]/u) &&
+      iconName(element),
   ];
   for (const source of sources) {
     const name = squeeze(source() || "");

@@ -2,7 +2,9 @@
 
 export const IGNORED = "[data-action-ignore]";
 export const DANGEROUS = "[data-action-danger]";
-export const FIELDS = "input:not([type=hidden]),select,textarea,[contenteditable]:not([contenteditable=false])";
+/** A field that only carries a custom control's value into its form. Nobody can reach it. */
+export const DECOY = '[aria-hidden=true][tabindex="-1"]:not([type=file])';
+export const FIELDS: string = `:is(input:not([type=hidden]),select,textarea,[contenteditable]:not([contenteditable=false])):not(${DECOY})`;
 
 const LEAVES = /^(input|textarea|select|iframe|frame|canvas|video|audio|object|script|style|noscript|title|desc)$/;
 
@@ -66,6 +68,25 @@ export function rootsOf(root: Document | ShadowRoot, roots: (Document | ShadowRo
     if (inner) rootsOf(inner, roots);
   }
   return roots;
+}
+
+const labelMaps = new Map<Node, Map<Element | null, HTMLLabelElement[]>>();
+
+/** As `labels`, which would search the whole document for each field. This searches it once in a task. */
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  const root = element.getRootNode() as Document;
+  let labels = labelMaps.get(root);
+  if (!labels) {
+    labels = new Map();
+    for (const label of root.querySelectorAll("label")) {
+      // A custom control is no element that a label can be for, though its markup says so.
+      const control = label.control ?? root.getElementById?.(label.htmlFor);
+      if (control) labels.set(control, [...(labels.get(control) ?? []), label]);
+    }
+    labelMaps.set(root, labels);
+    queueMicrotask(() => labelMaps.clear());
+  }
+  return labels.get(element) ?? [];
 }
 
 export function formOf(element: Element): HTMLFormElement | undefined {

@@ -1,6 +1,8 @@
-import { canonicalRole } from "../elements/roles.ts";
+import { CONTROLS, canonicalRole } from "../elements/roles.ts";
 import { ROLES } from "../language/targets.ts";
-import { FIELDS, is, parentOf } from "./nodes.ts";
+import { faceOf } from "./faces.ts";
+import { iconName } from "./icons.ts";
+import { childrenOf, closest, DECOY, FIELDS, is, isElement, parentOf } from "./nodes.ts";
 import { styleOf } from "./styles.ts";
 
 function table(pairs: string): Map<string, string> {
@@ -19,15 +21,42 @@ const BY_TAG =
   row:tr cell:td dialog:dialog form:form group:fieldset,details navigation:nav main:main article:article figure:figure
   complementary:aside frame:iframe,frame canvas:canvas status:output progressbar:progress meter:meter search:search`);
 const BY_INPUT_TYPE = table("btn:button,submit,reset,image checkbox:checkbox radio:radio slider:range");
-const OPERABLE = `a[href],button,summary,[role=button],[role=link],${FIELDS}`;
+const OPERABLE = `a[href],button,summary,${FIELDS},${["button", "textbox", ...CONTROLS].map((role) => `[role=${role}]`)}`;
+/** An element with more text than this is a card or a page, whose text must be listed. */
+const MAX_BUTTON_CHARS = 150;
 
-/** A plain element that shows a hand, or has a handler in its markup, and holds no control of its own. */
+function isPressable(element: HTMLElement): boolean {
+  if (element.hasAttribute("onclick") || element.onclick) return true;
+  const parent = styleOf(element).cursor === "pointer" && parentOf(element);
+  return !!parent && getComputedStyle(parent).cursor !== "pointer";
+}
+
+/** A plain element that shows a hand or has a handler, and holds no control. Around others, a handler is for those. */
 function actsAsButton(element: HTMLElement): boolean {
-  if (!element.hasAttribute("onclick")) {
-    const parent = styleOf(element).cursor === "pointer" && parentOf(element);
-    if (!parent || getComputedStyle(parent).cursor === "pointer") return false;
-  }
-  return !(is(element, "label") && element.control) && !is(element, "body") && !element.querySelector(OPERABLE);
+  if (!isPressable(element) || element.matches("body,html,slot")) return false;
+  const hand = styleOf(element).cursor === "pointer";
+  let text = "";
+  let blocks = 0;
+  const isPlain = (node: Node): boolean => {
+    if (!isElement(node)) text += node.nodeValue?.trim();
+    else if (node.matches(`${OPERABLE},canvas,tr`) || isPressable(node)) return false;
+    else if (node.matches("div,li,p")) blocks++;
+    return text.length < MAX_BUTTON_CHARS && childrenOf(node).every(isPlain);
+  };
+  if (!childrenOf(element).every(isPlain) || (!hand && blocks > 1)) return false;
+  const label = closest(element, "label") as HTMLLabelElement | undefined;
+  if (label && (!hand || label.control || label.htmlFor)) return false;
+  if (text) return !closest(element, OPERABLE);
+  // With nothing to call it by, it is a part of a field, such as an arrow, or a handle that takes no click.
+  const named = element.ariaLabel || element.title || iconName(element) || element.matches("img");
+  return !!named || (hand && !isInField(element));
+}
+
+function isInField(element: HTMLElement): boolean {
+  const input = element.parentElement?.parentElement?.querySelector("input");
+  return (
+    !!input && (element.parentElement === input.parentElement ? input.offsetWidth < 2 : faceOf(input).contains(element))
+  );
 }
 
 export function roleOf(element: HTMLElement): string {
@@ -35,7 +64,11 @@ export function roleOf(element: HTMLElement): string {
     .getAttribute("role")
     ?.split(" ")
     .find((role) => ROLES.has(role) && role !== "paragraph");
+  // A button that opens a list of choices is a select in all but name.
+  if ((given ?? element.localName) === "button" && element.ariaHasPopup === "listbox") return "combobox";
   if (given) return canonicalRole(given);
+  if (/^(input|select|textarea)$/.test(element.localName) && element.matches(DECOY)) return "";
+  if (is(element, "canvas") && closest(element, "[aria-hidden=true]")) return "";
   if (is(element, "a") && element.hasAttribute("href")) return "link";
   if (is(element, "input")) return BY_INPUT_TYPE.get(element.type) ?? "field";
   if (is(element, "select")) return "combobox";
@@ -46,8 +79,8 @@ export function roleOf(element: HTMLElement): string {
   if (element.hasAttribute("contenteditable") && element.isContentEditable && !parentOf(element)?.isContentEditable)
     return "field";
   const role = BY_TAG.get(element.localName);
+  if ((!role || role === "listitem") && actsAsButton(element)) return "btn";
   if (role) return role;
-  if (actsAsButton(element)) return "btn";
   if (is(element, "section") && element.matches("[aria-label],[aria-labelledby]")) return "region";
   if (/^(polite|assertive)$/.test(element.getAttribute("aria-live") ?? "")) return "status";
   return is(element, "img") ? "img" : "";

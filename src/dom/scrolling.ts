@@ -4,6 +4,9 @@ import { styleOf } from "./styles.ts";
 
 /** A little of the last screen stays in view. */
 const PAGE_SHARE = 0.85;
+/** Editors give their lines a box of millions of pixels, whatever they hold. */
+const MAX_LIST_PX = 1.6e7;
+const MAX_DRAWN_TEXTS = 3000;
 
 function scrolls(element: Element, sideways: boolean): boolean {
   const spare = sideways ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight;
@@ -39,4 +42,21 @@ export function scrollBy(element: Element, direction: Direction, pages: number):
       : (sideways ? pane.clientWidth : pane.clientHeight) * PAGE_SHARE * pages;
   pane.scrollBy({ [sideways ? "left" : "top"]: /up|top|left/.test(direction) ? -span : span, behavior: "instant" });
   return pane.scrollTop + pane.scrollLeft !== before;
+}
+
+/** Whether a pane draws only what is near its view, as a virtual list does: screens of it have no text. */
+export function isVirtual(pane: Element): boolean {
+  const { scrollHeight, clientHeight, ownerDocument } = pane;
+  if (scrollHeight < clientHeight * 2 || scrollHeight > MAX_LIST_PX || styleOf(pane).overflowY === "visible")
+    return false;
+  const walker = ownerDocument.createTreeWalker(pane, NodeFilter.SHOW_TEXT);
+  const tops: number[] = [];
+  while (tops.length < MAX_DRAWN_TEXTS && walker.nextNode()) {
+    if (!walker.currentNode.nodeValue?.trim()) continue;
+    const { top, height } = (walker.currentNode.parentElement as Element).getBoundingClientRect();
+    if (height > clientHeight) return false;
+    if (height) tops.push(top);
+  }
+  const drawn = Math.max(...tops) - Math.min(...tops);
+  return tops.length < MAX_DRAWN_TEXTS && drawn > clientHeight / 2 && drawn < scrollHeight - clientHeight * 1.2;
 }

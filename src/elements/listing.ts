@@ -10,6 +10,8 @@ export const CHARS_PER_TOKEN: number = 3;
 const LINE_CHARS = 12;
 const MAX_ROW_CHARS = 300;
 const SAYS_SOMETHING = /[\p{L}\p{N}\p{So}]/u;
+/** How many lines before its control a label may be. */
+const LABEL_LINES = 3;
 const LANDMARKS = /^(heading|dialog|window|alert|status|menu|listbox|radiogroup)$/;
 const PICTURES = /^(frame|canvas|img|progressbar|meter)$/;
 
@@ -53,10 +55,15 @@ export function listTree<N extends object>(
   const keep = (line: Line, always?: boolean): void => {
     if (room <= 0 && !always) left.over++;
     else {
-      // A label says nothing that its control's name does not.
-      const last = lines.at(-1);
-      if (line.role === "txt" && last?.key && bareLabel(last.name) === bareLabel(line.name)) return;
-      if (line.key && last?.role === "txt" && !last.key && bareLabel(last.name) === bareLabel(line.name)) lines.pop();
+      // A label says nothing that its control's line does not.
+      const recent = lines.splice(-LABEL_LINES);
+      const repeats = (words: Line, control: Line): unknown =>
+        words.role === "txt" &&
+        !words.key &&
+        control.key &&
+        [bareLabel(control.name), control.role === "combobox" && control.facts?.value].includes(bareLabel(words.name));
+      lines.push(...recent.filter((earlier) => !repeats(earlier, line)));
+      if (recent.slice(-2).some((earlier) => repeats(line, earlier))) return;
       const space = Math.max(room, MAX_ROW_CHARS);
       room -= line.name.length + (line.facts?.value?.slice(0, 80).length ?? 0) + LINE_CHARS;
       lines.push(line.name.length > space ? { ...line, name: `${line.name.slice(0, space)}…` } : line);
@@ -91,6 +98,7 @@ export function listTree<N extends object>(
   const visitHolder = (node: N, role: string, id: string | undefined, place: Place): void => {
     const name = role && role !== "heading" ? tree.name(node) : "";
     const line: Line = id ? { ...describer.describe(node), role: role || "group", name } : { role, name };
+    if (name && lines.at(-1)?.role === "txt" && !lines.at(-1)?.key && lines.at(-1)?.name === name) lines.pop();
     const start = lines.length;
     if (query.words || room <= 0 ? place.notice : true) lines.push(line);
     visitChildren(node, place);
@@ -162,6 +170,8 @@ export function listTree<N extends object>(
     if (inline) return;
     endText();
     search?.endParagraph();
+    if (shown && layout.clips && tree.virtual?.(node))
+      keep({ role: "note", name: "this list has more rows, drawn as it scrolls" });
   };
 
   visit(from, { clip: screen, shown: !modal, behind: !!modal });

@@ -151,6 +151,12 @@ function* tiers<N extends object>(
   yield { tier: TIER.name, nodes: holders(named) };
   if (need === "scope" && !role) yield { tier: TIER.text, nodes: groupsShowing(tree, nodes, words) };
   else yield { tier: TIER.text, nodes: shown };
+  // A field may be named by text that lies further from it than `candidates` looks.
+  if (need === "fill")
+    yield {
+      tier: TIER.text,
+      nodes: byName(search, [...tree.candidates("")].filter(within), role, words, true)[0] ?? [],
+    };
   // Many lists are built of plain boxes, which a person still calls rows.
   if (need === "scope" && role && GROUPS.has(role)) {
     yield {

@@ -31,7 +31,11 @@ function aim<N extends object>(tree: Tree<N>, node: N, at: Point | undefined): {
     const point = at ?? pointIn(seen as NonNullable<typeof seen>, across, down);
     const hit = tree.hit(point, holder);
     const path = hit ? lineage(tree, hit) : [];
-    const depth = path.includes(node) ? path.indexOf(node) : hit === holder ? 0 : -1;
+    const depth = path.includes(node)
+      ? path.indexOf(node)
+      : hit === holder || (hit && tree.standsFor?.(hit, node))
+        ? 0
+        : -1;
     // A point on a control inside it would operate that control, so it is the last resort.
     if (depth >= 0 && !path.slice(0, depth).some((inner) => CONTROLS.has(tree.role(inner)))) return { point };
     if (depth >= 0) shared ??= point;

@@ -68,6 +68,10 @@ export interface Tree<N extends object> {
   moving(node: N): boolean;
   /** The node that input at this point would go to. A label stands for its control, unless it is itself `sought`. */
   hit(at: Point, sought?: N): N | undefined;
+  /** Whether something that lies over a node is drawn as part of it, and so is no cover. */
+  standsFor?(over: N, node: N): boolean;
+  /** Whether it draws only those of its rows that are in view. */
+  virtual?(node: N): boolean;
   /** Scrolls it to the middle of the screen. */
   reveal(node: N): void;
   focused(): N | undefined;

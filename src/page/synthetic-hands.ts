@@ -69,6 +69,8 @@ export class SyntheticHands implements Hands {
           this.#key(character, false, true);
         }
       }
+      // Libraries finish starting a drag in a timer.
+      if (this.#pointer.dragging) await new Promise((resolve) => setTimeout(resolve));
       // Frameworks render in a microtask, which a browser runs between its own events.
       await undefined;
     }
@@ -76,7 +78,8 @@ export class SyntheticHands implements Hands {
 
   insert(text: string): void {
     if (text) edit(this.#keyTarget(), "insertText", "insertText", text);
-    else edit(this.#keyTarget(), "deleteContentBackward", "delete");
+    // Editors delete by the key, and undo a deletion that comes without it.
+    else for (const down of [true, false]) this.#key("del", down, true);
   }
 
   noteFocus(): void {

@@ -36,6 +36,10 @@ export class SyntheticPointer {
     this.#modifiers = modifiers;
   }
 
+  get dragging(): boolean {
+    return !!this.#drag;
+  }
+
   move(to: Point): void {
     this.#movement = { x: to.x - this.position.x, y: to.y - this.position.y };
     this.position = to;

@@ -124,6 +124,10 @@ export class Run implements Owner {
         chain: file ? [file] : [],
       });
       while (script && !this.report.ending && this.#handed.size) await Promise.all(this.#handed);
+      if (this.report.ok && (script || this.report.ending?.verb === "done"))
+        await world.surface
+          .recheck?.(signal)
+          .catch((error) => signal.aborted || this.#reject("fill", asCommandError(error)));
       signal.throwIfAborted();
       if (script) await queue.tap?.released;
     } catch (error) {

@@ -99,6 +99,8 @@ export interface Surface extends Inspector {
   pointer(): Point | Promise<Point>;
   /** Returns in bounded time, and at once if the last input began nothing. */
   settle(what: Settling, signal: AbortSignal): Promise<void>;
+  /** Before a script ends or `done` counts: throws if the app has undone the last fill a moment after it. */
+  recheck?(signal: AbortSignal): Promise<void>;
   /** Absent where there are no pixels to read. */
   capture?(options: CaptureOptions): Promise<Picture>;
   /** A region's pixels as RGB bytes, for `wf px`. */

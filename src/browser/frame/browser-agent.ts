@@ -1,17 +1,30 @@
+import type { Survey } from "../../dom/choices.ts";
 import { selectAll } from "../../dom/filling.ts";
 import { type Arming, FrameAgent } from "../../dom/frame-agent.ts";
 import type { Verdict } from "../../dom/guard.ts";
 import { IGNORED, takesText } from "../../dom/nodes.ts";
 import type { Answer, Query } from "../../elements/queries.ts";
+import { lineage } from "../../elements/tree.ts";
+import { clipboardEvent } from "./editors.ts";
+import { showParts, suspects } from "./hidden-parts.ts";
+import { stillness } from "./stillness.ts";
+import { allRows, Sweep, virtualPanes } from "./virtual-lists.ts";
 import type { WorldOptions } from "./world.ts";
 
 /** `armed` says that the guard is up for the one match, and that a field has its text selected. */
 export interface ArmedAnswer extends Answer {
   armed?: "press" | "text";
+  /** Nothing matched, and the driver may find closed shadow roots, or handlers too, that change this. */
+  unexamined?: "roots" | "handlers";
 }
 
 /** No input of ours takes this long to arrive. */
 const LAPSE_MS = 15_000;
+/** How long an action waits for its target to be drawn before virtual lists are searched for it. */
+const SEEK_AFTER_MS = 400;
+/** The search goes on in slices of this length, for as long as the action's time limit allows. */
+const SEEK_SLICE_MS = 200;
+const SEEK_OPTION_MS = 8000;
 const STARTS_INPUT = /^(pointerdown|pointermove|keydown|wheel|beforeinput)$/;
 
 /** The agent in a browser's frame. It runs in an isolated world, which the page's own scripts cannot see into. */
@@ -20,6 +33,8 @@ export class BrowserAgent extends FrameAgent {
   /** The guard rose without noting that input begins, since a release or a stray event is no beginning. */
   #unmarked = false;
   #lapse: ReturnType<typeof setTimeout> | undefined;
+  /** The target that the last question missed. */
+  #sought: { target: string; since: number; sweep?: Sweep } | undefined;
   #cover: CSSStyleSheet | undefined;
 
   constructor(options: WorldOptions, report: (verdict: Verdict) => void) {
@@ -63,7 +78,8 @@ export class BrowserAgent extends FrameAgent {
     const [match, other] = answer.matches;
     if (!query.acting || this.#options.shared || !match || other || match.blocker || match.facts.danger) return answer;
     const element = this.element(match.key);
-    if (query.need === "fill" && (match.role !== "field" || !takesText(element))) return answer;
+    if (query.need === "fill" && (match.role !== "field" || match.facts.type === "editor" || !takesText(element)))
+      return answer;
     const armed = query.need === "fill" ? "text" : "press";
     this.begin({ expects: armed, on: match.key, confirmed: [] });
     return armed === "press" || selectAll(element) ? { ...answer, armed } : answer;
@@ -79,6 +95,70 @@ export class BrowserAgent extends FrameAgent {
 
   answerAll(queries: Query[]): Answer[] {
     return queries.map((query) => this.answer(query));
+  }
+
+  override async ask(query: Query): Promise<ArmedAnswer> {
+    const answer: ArmedAnswer = await super.ask(query);
+    const { selector, need } = query;
+    if (selector?.name === undefined || query.glance) return answer;
+    if (answer.count || answer.stale) {
+      this.#sought = undefined;
+      return answer;
+    }
+    const target = JSON.stringify(selector);
+    const sought = this.#sought?.target === target ? this.#sought : { target, since: performance.now() };
+    const fresh = sought !== this.#sought;
+    this.#sought = query.explain ? undefined : sought;
+    if (fresh && selector.role === "btn") return { ...answer, unexamined: "handlers" };
+    if (suspects(this.tree.roots, false).length) return { ...answer, unexamined: "roots" };
+    if (!need || selector.pin || performance.now() - sought.since < SEEK_AFTER_MS) return answer;
+    sought.sweep ??= new Sweep(virtualPanes(this.tree));
+    if (query.explain && !sought.sweep.over) {
+      await sought.sweep.putBack();
+      return { ...answer, hint: "a long list was searched only in part; filter it, or add a time limit such as 30s" };
+    }
+    const found = await sought.sweep.until(() => this.answer({ selector, need, glance: true }).count, SEEK_SLICE_MS);
+    return found ? this.ask(query) : answer;
+  }
+
+  override async survey(key: number, label: string, seek?: boolean): Promise<Survey> {
+    const now = (): Survey => super.survey(key, label) as Survey;
+    // An open list floats over the page, unlike the page's own lists.
+    const floating = (pane: Node): boolean => lineage(this.tree, pane).some((outer) => this.tree.layout(outer)?.floats);
+    if (seek)
+      await new Sweep(virtualPanes(this.tree).filter(floating).reverse()).until(() => now().option, SEEK_OPTION_MS);
+    return now();
+  }
+
+  protected override allRows(from: Node, pane: Element): Promise<unknown> {
+    return allRows(this.tree, from, pane);
+  }
+
+  override rest(ms: number, limit: number): Promise<void> {
+    return stillness(this.tree, ms, limit);
+  }
+
+  /** Nothing in place of an empty list, which the driver would have to let go of. */
+  suspects(): Element[] | undefined {
+    const found = suspects(this.tree.roots, true);
+    return found.length ? found : undefined;
+  }
+
+  showParts(parts: Node[]): void {
+    showParts(parts);
+    // New roots must be watched too.
+    this.changes.close();
+    if (this.tree.roots.length) this.changes.listen();
+  }
+
+  clipboard(key: number, type: "copy" | "paste", text: string): string | undefined {
+    return clipboardEvent(this.element(key), type, text);
+  }
+
+  /** A slider's value, least and most. */
+  range(key: number): number[] {
+    const { ariaValueNow, ariaValueMin, ariaValueMax } = this.element(key);
+    return [ariaValueNow, ariaValueMin, ariaValueMax].map((text) => Number.parseFloat(text ?? ""));
   }
 
   checkUpload(key: number, count: number): void {

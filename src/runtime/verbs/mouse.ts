@@ -9,7 +9,8 @@ import { glide, pause } from "../timing.ts";
 
 /** Libraries begin a drag only after the pointer has moved a few pixels with the button down. */
 const DRAG_START_PX = 8;
-const DRAG_STEPS = [0.5, 0.9, 1, 1];
+const DRAG_STEPS = [0.5, 0.9, 1];
+const OVERSHOOT_PX = 3;
 
 function between(from: Point, to: Point, share: number): RawInput {
   return { kind: "move", x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
@@ -87,6 +88,8 @@ export async function drag({ target, to, timeout }: Resolved<"drag">, context: C
   await sendInput(context, [between(from, aim, share)], confirmed);
   // The goal may have to be scrolled to, and starting the drag may have moved it.
   const end = (await locate(context, { pin: { ...goal.found.pin, role: undefined } }, "hover", timeout)).point as Point;
-  for (const step of DRAG_STEPS) await sendInput(context, [between(from, end, step)], confirmed);
+  // A list takes a drop at the very middle of an item as falling short of it.
+  const past = 1 + OVERSHOOT_PX / Math.max(Math.hypot(end.x - from.x, end.y - from.y), DRAG_START_PX);
+  for (const step of [...DRAG_STEPS, past, past]) await sendInput(context, [between(from, end, step)], confirmed);
   await sendInput(context, [press("left", false)], confirmed);
 }

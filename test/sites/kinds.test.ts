@@ -1,0 +1,233 @@
+/** Kinds of page that trip tools like ours, each reduced to a few lines. */
+import { describe, expect, test } from "vitest";
+import { useBrowserSurface, usePageSurface, type WebSurface } from "../support/web-surfaces.ts";
+
+async function open(web: WebSurface, html: string, options?: object) {
+  const path = web.site.add(`${web.head}<body>${html}`);
+  const bus = await web.visit(path, options);
+  return {
+    ...bus,
+    js: (code: string) => web.site.evaluate(path, code),
+    /** The last value. Rejects with the first failure. */
+    async do(script: string) {
+      const results = await bus.run(script);
+      const failed = results.find((result) => !result.ok);
+      if (failed) throw new Error(failed.error);
+      return results.at(-1)?.value as string;
+    },
+  };
+}
+
+describe.each([
+  ["browser", useBrowserSurface],
+  ["page", usePageSurface],
+])("on the %s surface", (_surface, use) => {
+  const web = use();
+
+  test("plain elements with handlers are buttons, and what only listens for them is not", async () => {
+    const page = await open(
+      web,
+      `<div id="root"><p>Intro</p><div id="a">Archive</div><span id="b">Pin</span></div>
+      <script>for (const each of [root, a, b]) each.onclick = () => log.push(each.id)</script>`,
+    );
+    expect(await page.do("look")).toMatch(/\n"Intro"\n\w+ btn "Archive"\n\w+ btn "Pin"$/);
+    await page.do('click btn "Pin"');
+    expect(await page.js("log")).toEqual(["b", "root"]);
+  });
+
+  test("a control with only an icon is named from its markup", async () => {
+    const page = await open(
+      web,
+      `<style>i, svg { display: inline-block; width: 16px; height: 16px }</style>
+      <button onclick="log.push(1)"><i class="fa fa-trash-alt right-0"></i></button>
+      <button><svg><use href="#icon-rocket"/></svg></button><button><i title="Zoom in"></i></button><button>Trash</button>`,
+    );
+    expect(await page.do("look")).toMatch(/btn "trash icon"\n\w+ btn "rocket icon"\n\w+ btn "Zoom in"/);
+    await page.do('click "trash icon"; click Trash');
+    expect(await page.js("log")).toEqual([1]);
+  });
+
+  test("a drawn placeholder is no cover, and a painted sheet is one", async () => {
+    const over = (style: string) => `<span style="position: absolute; inset: 0; ${style}">Wait</span></div>`;
+    const field = (id: string) => `<div style="position: relative"><input id="${id}" aria-label="${id}">`;
+    const page = await open(web, field("a") + over("") + field("b") + over("background: white"));
+    await page.do("fill a yes");
+    await expect(page.do("fill b no 200ms")).rejects.toThrow('covered by txt "Wait"');
+    expect(await page.js("[a.value, b.value]")).toEqual(["yes", ""]);
+  });
+
+  test("what a modal with no roles covers is left out, and a tinted background hides nothing", async () => {
+    const sheet = '<div style="position: fixed; inset: 0; background: #0006"></div>';
+    const page = await open(
+      web,
+      `<button onclick="log.push('under')">Save</button>${sheet}
+      <div style="position: fixed; inset: 30%; background: white">Sure? <button onclick="log.push('over')">Save</button></div>`,
+    );
+    expect(await page.do("look")).toMatch(/\n"Sure\?"\n\w+ btn "Save"\n\(not listed: 1 control behind the dialog\)$/);
+    await page.do("click Save");
+    expect(await page.js("log")).toEqual(["over"]);
+    const plain = await open(web, `${sheet}<main style="position: relative; height: 100vh"><button>Go</button></main>`);
+    expect(await plain.do("look")).toMatch(/btn "Go"$/);
+  });
+
+  test("a value that the app puts back fails the fill, the next action or done", async () => {
+    const page = await open(
+      web,
+      `<input aria-label="Soon" value="a" onchange="Promise.resolve().then(() => this.value = 'a')">
+      <input id="late" aria-label="Late" value="a"><input aria-label="Tag" onchange="log.push(this.value); this.value = ''">
+      <input type="checkbox" id="box" aria-label="Box"><button onclick="log.push('save')">Save</button>`,
+    );
+    await expect(page.do("fill Soon b")).rejects.toThrow(
+      'field "Soon" was filled, but the page then changed it to "a"',
+    );
+    await page.do("fill Late b");
+    await page.js("late.value = 'a'");
+    await expect(page.do("click Save")).rejects.toThrow('"Late" was filled, but');
+    await page.do("fill Box on");
+    await page.js("box.checked = false");
+    await expect(page.do("done")).rejects.toThrow("changed it to off");
+    await page.do("fill Tag red; click Save; done");
+    expect(await page.js("log")).toEqual(["red", "save"]);
+  });
+
+  test("a list whose choice the app ignores fails, even if the choice is part of what it shows", async () => {
+    const page = await open(
+      web,
+      `<div role="combobox" aria-label="Sex" aria-controls="list" aria-expanded="false" onclick="list.hidden = false; this.ariaExpanded = true">Female</div>
+      <div id="list" role="listbox" hidden><div role="option" aria-selected="true" onclick="log.push(1)">Male</div></div>`,
+    );
+    await expect(page.do("select Sex male")).rejects.toThrow("does not show it as chosen");
+    expect(await page.js("log")).toEqual([1]);
+  });
+
+  test("a field that suggests keeps free text", async () => {
+    const page = await open(
+      web,
+      `<input id="city" role="combobox" aria-expanded="false" aria-label="City" onchange="log.push(this.value)">`,
+    );
+    await page.do('fill City "Paris, Texas"');
+    expect(await page.js("[city.value, document.activeElement.id, log]")).toEqual([
+      "Paris, Texas",
+      "city",
+      ["Paris, Texas"],
+    ]);
+  });
+
+  test("each native input takes its value", async () => {
+    const values = {
+      date: "2027-02-28",
+      time: "09:30",
+      month: "2027-03",
+      week: "2027-W09",
+      color: "#ff8800",
+      range: "70",
+      number: "-1.5",
+      "datetime-local": "2027-02-28T09:30",
+    };
+    const page = await open(
+      web,
+      Object.keys(values)
+        .map((type) => `<input type="${type}" step="any" aria-label="${type}" onchange="log.push(this.value)">`)
+        .join(""),
+    );
+    await page.do(
+      `fill ${Object.entries(values)
+        .flat()
+        .map((word) => `"${word}"`)
+        .join(" ")}`,
+    );
+    expect(await page.js("log")).toEqual(Object.values(values));
+  });
+
+  test("shapes in an SVG are named and clicked, and a canvas is given by its place", async () => {
+    const page = await open(
+      web,
+      `<svg width="100" height="50"><g style="cursor: pointer" onclick="log.push('node')"><rect width="90" height="40" fill="pink"/><text y="20">Start</text></g></svg>
+      <canvas style="position: absolute; left: 200px; top: 100px" onclick="log.push([event.offsetX, event.offsetY])"></canvas>`,
+    );
+    expect(await page.do("look")).toMatch(/btn "Start"\n\w+ canvas @200,100 300x150/);
+    await page.do("click Start; m 230 140 c");
+    expect(await page.js("log")).toEqual(["node", [30, 40]]);
+  });
+});
+
+describe("in the browser alone", () => {
+  const web = useBrowserSurface();
+  const CLOSED = `<x-card><b>Pay</b></x-card><div id="plain"></div><script>
+    const shut = (host, html) => Object.assign(host.attachShadow({ mode: "closed" }), { innerHTML: html });
+    customElements.define("x-card", class extends HTMLElement { root = shut(this, '<label>Card <input oninput="log[0] = this.value"></label><button onclick="log.push(1)"><slot></slot></button><x-deep></x-deep>') });
+    customElements.define("x-deep", class extends HTMLElement { root = shut(this, '<button onclick="log.push(2)">Deep</button><button data-action-danger onclick="log.push(3)">Wipe</button>') });
+    shut(plain, "<p>Inside a div</p>");
+  </script>`;
+
+  test("closed shadow roots are used with no look first, and stay closed to the page", async () => {
+    const page = await open(web, CLOSED);
+    await page.do("fill Card 4242; click Pay; click Deep");
+    await expect(page.do("k tab; k ret")).rejects.toThrow("dangerous");
+    expect(await page.js("[log, plain.shadowRoot]")).toEqual([["4242", 1, 2], null]);
+  });
+
+  test("closed shadow roots are listed", async () => {
+    const page = await open(web, CLOSED);
+    expect(await page.do("look")).toMatch(/field "Card"\n\w+ btn "Pay"\n\w+ btn "Deep"\n.*\n"Inside a div"/);
+  });
+
+  test("an element with a listener is a button, with no look first", async () => {
+    const page = await open(
+      web,
+      `<span id="a">Like</span><script>a.addEventListener("pointerdown", () => log.push(1))</script>`,
+    );
+    await page.do('click btn "Like"');
+    expect(await page.js("log")).toEqual([1]);
+  });
+
+  test("a menu that opens on CSS hover is usable", async () => {
+    const page = await open(
+      web,
+      `<style>li ul { display: none } li:hover ul { display: block }</style><ul><li><span>Tools</span><ul><li><a href="#x">Export</a></ul></ul>`,
+    );
+    await page.do("hover Tools; click Export");
+    expect(await page.js("location.hash")).toBe("#x");
+  });
+
+  test("a spin button that is no input is stepped to its value", async () => {
+    const page = await open(
+      web,
+      `<div id="n" role="spinbutton" tabindex="0" aria-label="Guests" aria-valuenow="2"
+      onkeydown="this.textContent = this.ariaValueNow = +this.ariaValueNow + ({ ArrowUp: 2, ArrowDown: -2 }[event.key] ?? 0)">2</div>`,
+    );
+    await page.do("fill Guests 10");
+    await expect(page.do("fill Guests 15")).rejects.toThrow("cannot take 15");
+    expect(await page.js("n.textContent")).toBe("10");
+  });
+
+  test("a clock, a spinner and polling do not hold a turn until its limit", async () => {
+    web.site.add((_request, response) => setTimeout(() => response.end(), 30), "/poll");
+    const page = await open(
+      web,
+      `<p id="clock"></p><i id="spin">*</i><button onclick="this.textContent = 'Done'">Go</button><script>
+      (function draw(time) { clock.textContent = time; spin.style.opacity = Math.random(); requestAnimationFrame(draw) })();
+      (function poll() { log.push(0); fetch("/poll").then(poll) })()</script>`,
+    );
+    await expect.poll(() => page.js("log.length"), { timeout: 20_000 }).toBeGreaterThan(3);
+    const before = (await page.js("log.length")) as number;
+    await page.do("click Go");
+    expect(await page.observe()).toContain('btn "Done"');
+    // Counted in the page's own requests, which slow down with the machine. Waiting out the chain would take over 100.
+    expect(((await page.js("log.length")) as number) - before).toBeLessThan(80);
+  });
+
+  test("a paginated table is collected into a file", async () => {
+    web.site.add((request, response) => setTimeout(() => response.end(request.url?.slice(-1)), 40), "/rows");
+    const file: string[] = [];
+    const append = async (_name: string, text: string) => file.push(text);
+    const page = await open(
+      web,
+      `<table><thead><tr><th>Id<tbody id="rows"><tr><td>1</table>
+      <button onclick="fetch('/rows?' + (+rows.innerText + 1)).then((r) => r.text()).then((n) => { rows.innerHTML = '<tr><td>' + n; this.disabled = n > 3 })">Next</button>`,
+      { append },
+    );
+    await page.do("read table rows >> a; while Next to_be_enabled { click Next; read table rows >> a }");
+    expect(file.join("")).toBe('{"Id":"1"}\n{"Id":"2"}\n{"Id":"3"}\n{"Id":"4"}\n');
+  });
+});
