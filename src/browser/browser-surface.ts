@@ -137,8 +137,10 @@ export class BrowserSurface extends DomSurface implements Surface {
 
   /** A key that was down when a dialog opened, or a page began to leave, must still come up. */
   override async input(events: RawInput[], permit: Permit): Promise<Outcome> {
-    const { interruptions, hands } = this.#parts.tabs.current;
+    const { interruptions, hands, activity, id } = this.#parts.tabs.current;
     const ups = events.findIndex((event) => !("down" in event) || event.down);
+    // What is typed into a page that is on its way out is lost.
+    if (ups >= 0 && permit.signal && activity.has(id)) await activity.settle("navigation", permit.signal);
     if (!interruptions.current(true) || !ups) return super.input(events, permit);
     hands.send(ups < 0 ? events : events.slice(0, ups), {}).catch(ignore);
     return ups < 0 ? {} : super.input(events.slice(ups), permit);

@@ -1,5 +1,5 @@
 import { NEARBY_LEVELS } from "./names.ts";
-import { childrenOf, FIELDS, is, parentOf } from "./nodes.ts";
+import { childrenOf, FIELDS, is, matches, parentOf } from "./nodes.ts";
 
 const NAMING = ["aria-label", "title", "alt", "placeholder", "aria-placeholder"];
 const INPUT_NAMING = ["value", "name", "type"];
@@ -20,7 +20,7 @@ function seedsOf(roots: (Document | ShadowRoot)[], word: string): Node[] {
       if (holds(text) || (tail && word.startsWith(tail))) seeds.push(node);
     }
     for (const element of root.querySelectorAll(NAMED)) {
-      const names = element.matches("input,select,textarea") ? [...NAMING, ...INPUT_NAMING] : NAMING;
+      const names = matches(element, "input,select,textarea") ? [...NAMING, ...INPUT_NAMING] : NAMING;
       if (element.hasAttribute("aria-labelledby") || names.some((name) => holds(element.getAttribute(name))))
         seeds.push(element);
     }
@@ -51,7 +51,7 @@ export function candidatesOf(top: Node, roots: (Document | ShadowRoot)[], words:
       for (const field of [before, after, is(after, "br") ? after.nextElementSibling : null])
         if (field)
           mark(
-            field.matches(UNLABELLED) ? field : field.childElementCount < 9 ? field.querySelector(UNLABELLED) : null,
+            matches(field, UNLABELLED) ? field : field.childElementCount < 9 ? field.querySelector(UNLABELLED) : null,
           );
       if (!searched.has(around) && around.childElementCount < 20) mark(around.querySelector(UNLABELLED));
       searched.add(around);

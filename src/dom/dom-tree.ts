@@ -17,6 +17,7 @@ import {
   is,
   isElement,
   labelsOf,
+  matches,
   parentOf,
   rootsOf,
 } from "./nodes.ts";
@@ -154,7 +155,7 @@ export class DomTree implements Tree<Node> {
       is(label, "label") &&
       element &&
       !(sought && label.contains(sought) && sought.contains(element)) &&
-      !element.matches(FIELDS)
+      !matches(element, FIELDS)
         ? (label.control as HTMLInputElement | null)
         : null;
     return closest(element, IGNORED) ?? (control && control.type !== "file" ? control : element);

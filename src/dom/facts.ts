@@ -4,7 +4,7 @@ import type { Facts, Tree } from "../elements/tree.ts";
 import { isToggle } from "../elements/values.ts";
 import { dangersOf, dangersOfForm } from "./danger.ts";
 import { faceOf, isEditor } from "./faces.ts";
-import { activeElement, closest, formOf, is } from "./nodes.ts";
+import { activeElement, closest, formOf, is, matches } from "./nodes.ts";
 
 const MAX_OPTIONS = 300;
 const PLAIN_TYPES = /^(text|search|url|tel|email|checkbox|radio|range|button|submit|reset|image)$/;
@@ -17,7 +17,7 @@ export function isSecret(element: Element, named: string | undefined): boolean {
   if (is(element, "input") && (element.type === "password" || /-password/.test(element.autocomplete)))
     oncePasswords.add(element);
   return (
-    oncePasswords.has(element) || element.hasAttribute("data-action-secret") || (!!named && element.matches(named))
+    oncePasswords.has(element) || element.hasAttribute("data-action-secret") || (!!named && matches(element, named))
   );
 }
 
@@ -59,7 +59,7 @@ export function factsOf(tree: Tree<Node>, element: HTMLElement, secretFields: st
   const mixed = native ? input.indeterminate : element.getAttribute("aria-checked") === "mixed";
   const flags: Facts = {
     selected: aria("selected") || aria("current"),
-    disabled: element.matches(":disabled") || !!closest(element, "[aria-disabled=true]"),
+    disabled: matches(element, ":disabled") || !!closest(element, "[aria-disabled=true]"),
     readonly: (input.readOnly && !native && role !== "combobox") || aria("readonly"),
     required: input.required || aria("required"),
     invalid: aria("invalid"),

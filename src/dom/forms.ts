@@ -1,11 +1,10 @@
 import { describeNode } from "../elements/readiness.ts";
 import type { Tree } from "../elements/tree.ts";
 import { show } from "../language/strings.ts";
-import { formOf, isSubmitButton } from "./nodes.ts";
+import { formOf, isSubmitButton, member } from "./nodes.ts";
 
-/** A form's controls. One of them may be named "elements", and hide the form's own property. */
 export function controlsOf(form: HTMLFormElement): HTMLInputElement[] {
-  return [...(Reflect.get(Object.getPrototypeOf(form), "elements", form) as Iterable<HTMLInputElement>)];
+  return [...member(form, "elements")] as HTMLInputElement[];
 }
 
 export function requestSubmit(form: HTMLFormElement, button?: HTMLElement): void {

@@ -4,7 +4,7 @@ import { dangersOfForm } from "./danger.ts";
 import type { DomTree } from "./dom-tree.ts";
 import { standsFor } from "./faces.ts";
 import { isSecret } from "./facts.ts";
-import { closest, DANGEROUS, IGNORED, isElement } from "./nodes.ts";
+import { closest, DANGEROUS, IGNORED, isElement, matches } from "./nodes.ts";
 
 /** What became of one delivery of input in one document. */
 export interface Verdict {
@@ -36,9 +36,13 @@ const ACTING =
 /** These only pass over an element or end something. They are kept from it quietly. */
 const PASSING =
   "pointerup mouseup keyup wheel pointermove mousemove pointerover mouseover pointerenter mouseenter dragenter dragover";
-const TYPES = `${ACTING} ${PASSING} invalid`.split(" ");
+const TYPES = `${ACTING} ${PASSING} invalid blur`.split(" ");
 const ACTS = new Set(ACTING.split(" "));
 const PRESS = /^(pointer(down|up)|mouse(down|up)|(dbl|aux)?click|contextmenu)$/;
+
+function isOperable(element: HTMLElement | undefined): boolean {
+  return !!element?.checkVisibility() && !matches(element, ":disabled");
+}
 
 /**
  * Sees our input before the page does. It enforces the policy where the input lands, since a key or a position names no
@@ -52,6 +56,8 @@ export class Guard {
   readonly #onEvent: (event: Event) => boolean;
   readonly #report: ((verdict: Verdict) => void) | undefined;
   #pressedAt = "";
+  /** The element was still there when the press took the focus from another, so its own handlers did not remove it. */
+  #outlivedPress = false;
 
   /** `onEvent` sees each event first, and says whether it may be ours. `report` hears of each change of verdict. */
   constructor(tree: DomTree, onEvent: (event: Event) => boolean, report?: (verdict: Verdict) => void) {
@@ -70,6 +76,10 @@ export class Guard {
   handleEvent(event: Event): void {
     const target = event.composedPath()[0];
     if (!this.#onEvent(event) || !this.watch || !isElement(target)) return;
+    if (event.type === "blur") {
+      this.#outlivedPress = !!this.verdict.landed && isOperable(this.watch.on);
+      return;
+    }
     if (event.type === "invalid") {
       const { validationMessage } = target as HTMLInputElement;
       this.#decide({
@@ -120,11 +130,13 @@ export class Guard {
       (path.includes(on) || path.some((node) => (node as HTMLLabelElement).control === on) || standsFor(target, on));
     const place = (): string => JSON.stringify(on?.getBoundingClientRect());
     if (!this.verdict.landed) {
+      this.#outlivedPress = false;
       this.#pressedAt = expects === "press" ? place() : "";
       this.#decide(reaches ? { landed: true } : { missed: describeNode(this.#tree, target) });
-    } else if (type === "pointerup" && !reaches && on?.checkVisibility() && place() !== this.#pressedAt) {
-      // The press moved it, as a field's error message does when it appears on blur, so it would get no click.
-      this.#decide({ landed: false, missed: describeNode(this.#tree, target) });
+    } else if (type === "pointerup") {
+      // A field that is checked on blur may move, disable or replace the button, which would then get no click.
+      const lost = isOperable(on) ? !reaches && place() !== this.#pressedAt : this.#outlivedPress;
+      if (lost) this.#decide({ landed: false, missed: describeNode(this.#tree, target) });
     }
     return !!this.verdict.missed;
   }

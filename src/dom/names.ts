@@ -4,7 +4,7 @@ import type { Tree } from "../elements/tree.ts";
 import { isToggle } from "../elements/values.ts";
 import { faceOf } from "./faces.ts";
 import { iconName } from "./icons.ts";
-import { closest, DECOY, FIELDS, IGNORED, is, isElement, labelsOf, parentOf } from "./nodes.ts";
+import { closest, DECOY, FIELDS, IGNORED, is, isElement, labelsOf, matches, parentOf } from "./nodes.ts";
 
 const MAX_NAME_CHARS = 200;
 const MAX_NEARBY_CHARS = 80;
@@ -37,7 +37,7 @@ function nearbyText(tree: Tree<Node>, field: HTMLElement, role: string): string 
   const toggle = isToggle(role);
   const side = toggle ? "nextSibling" : "previousSibling";
   const face = faceOf(field);
-  const own = field.querySelectorAll(FIELDS).length + Number(field.matches(FIELDS));
+  const own = field.querySelectorAll(FIELDS).length + Number(matches(field, FIELDS));
   // What a library draws in the field is its value or placeholder.
   const instead = (node: Node, its: string): string | undefined =>
     node === face || NOTICES.has(its) || its === "log" || (CONTROLS.has(its) && its !== "link") ? "\n" : undefined;
@@ -78,7 +78,7 @@ export function nameOf(tree: Tree<Node>, element: HTMLElement): string {
   const labels = (list: Iterable<Element | null> | null | undefined): string =>
     [...(list ?? [])].map((label) => labelText(tree, label)).join(" ");
   const root = element.getRootNode() as Document;
-  const field = element.matches(FIELDS) || (FILLABLE.has(role) && !isToggle(role));
+  const field = matches(element, FIELDS) || (FILLABLE.has(role) && !isToggle(role));
   const sources: (() => string | null | undefined | false)[] = [
     (): string =>
       labels(

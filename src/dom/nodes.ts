@@ -9,7 +9,17 @@ export const FIELDS: string = `:is(input:not([type=hidden]),select,textarea,[con
 const LEAVES = /^(input|textarea|select|iframe|frame|canvas|video|audio|object|script|style|noscript|title|desc)$/;
 
 export function isElement(node: Node | EventTarget | null | undefined): node is HTMLElement {
-  return (node as Node | undefined)?.nodeType === 1;
+  const type = (node as Node | undefined)?.nodeType;
+  return type === 1 || typeof type === "object";
+}
+
+/** A form's own member, which a field named "matches", "elements" or "parentNode" would hide. */
+export function member<Owner extends Node, Name extends keyof Owner>(node: Owner, name: Name): Owner[Name] {
+  return Reflect.get(Object.getPrototypeOf(node), name, node);
+}
+
+export function matches(element: Element, selector: string): boolean {
+  return Element.prototype.matches.call(element, selector);
 }
 
 export function is<Tag extends keyof HTMLElementTagNameMap>(
@@ -21,7 +31,7 @@ export function is<Tag extends keyof HTMLElementTagNameMap>(
 
 /** The parent as rendered: through slots and out of shadow roots. */
 export function parentOf(node: Node): HTMLElement | undefined {
-  const parent = (node as Element).assignedSlot ?? node.parentNode;
+  const parent = (node as Element).assignedSlot ?? member(node, "parentNode");
   return isElement(parent)
     ? parent
     : (parent?.nodeType === 11 && ((parent as ShadowRoot).host as HTMLElement)) || undefined;
@@ -49,7 +59,7 @@ export function elementOf(node: Node): HTMLElement {
 /** `closest`, across shadow roots and slots. */
 export function closest(node: Node | undefined, selector: string): HTMLElement | undefined {
   let at = node;
-  while (at && !(isElement(at) && at.matches(selector))) at = parentOf(at);
+  while (at && !(isElement(at) && matches(at, selector))) at = parentOf(at);
   return at as HTMLElement | undefined;
 }
 

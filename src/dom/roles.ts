@@ -2,7 +2,7 @@ import { CONTROLS, canonicalRole } from "../elements/roles.ts";
 import { ROLES } from "../language/targets.ts";
 import { faceOf } from "./faces.ts";
 import { iconName } from "./icons.ts";
-import { childrenOf, closest, DECOY, FIELDS, is, isElement, parentOf } from "./nodes.ts";
+import { childrenOf, closest, DECOY, FIELDS, is, isElement, matches, parentOf } from "./nodes.ts";
 import { styleOf } from "./styles.ts";
 
 function table(pairs: string): Map<string, string> {
@@ -33,7 +33,7 @@ function isPressable(element: HTMLElement): boolean {
 
 /** A plain element that shows a hand or has a handler, and holds no control. Around others, a handler is for those. */
 function actsAsButton(element: HTMLElement): boolean {
-  if (!isPressable(element) || element.matches("body,html,slot")) return false;
+  if (!isPressable(element) || matches(element, "body,html,slot")) return false;
   const hand = styleOf(element).cursor === "pointer";
   let text = "";
   let blocks = 0;
@@ -48,7 +48,7 @@ function actsAsButton(element: HTMLElement): boolean {
   if (label && (!hand || label.control || label.htmlFor)) return false;
   if (text) return !closest(element, OPERABLE);
   // With nothing to call it by, it is a part of a field, such as an arrow, or a handle that takes no click.
-  const named = element.ariaLabel || element.title || iconName(element) || element.matches("img");
+  const named = element.ariaLabel || element.title || iconName(element) || matches(element, "img");
   return !!named || (hand && !isInField(element));
 }
 
@@ -67,7 +67,7 @@ export function roleOf(element: HTMLElement): string {
   // A button that opens a list of choices is a select in all but name.
   if ((given ?? element.localName) === "button" && element.ariaHasPopup === "listbox") return "combobox";
   if (given) return canonicalRole(given);
-  if (/^(input|select|textarea)$/.test(element.localName) && element.matches(DECOY)) return "";
+  if (/^(input|select|textarea)$/.test(element.localName) && matches(element, DECOY)) return "";
   if (is(element, "canvas") && closest(element, "[aria-hidden=true]")) return "";
   if (is(element, "a") && element.hasAttribute("href")) return "link";
   if (is(element, "input")) return BY_INPUT_TYPE.get(element.type) ?? "field";
@@ -81,7 +81,7 @@ export function roleOf(element: HTMLElement): string {
   const role = BY_TAG.get(element.localName);
   if ((!role || role === "listitem") && actsAsButton(element)) return "btn";
   if (role) return role;
-  if (is(element, "section") && element.matches("[aria-label],[aria-labelledby]")) return "region";
+  if (is(element, "section") && matches(element, "[aria-label],[aria-labelledby]")) return "region";
   if (/^(polite|assertive)$/.test(element.getAttribute("aria-live") ?? "")) return "status";
   return is(element, "img") ? "img" : "";
 }

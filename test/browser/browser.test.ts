@@ -84,6 +84,20 @@ test("a statement after a link, a form or a redirect acts on the new page", asyn
   expect((await result("navigate /missing"))?.notes).toEqual(["the server answered 404"]);
 });
 
+test("keys that follow a link go to the new page", async () => {
+  const { value } = await open(`<a href="${slowPage("<input aria-label=Q id=q><script>q.focus()</script>")}">Next</a>`);
+  expect(await value('click Next; k "hi"; read Q')).toBe("hi");
+});
+
+test("a page that rewrites itself is still guarded", async () => {
+  const button = "<button data-action-danger style='width:200px;height:99px' onclick='log.push(1)'>Wipe</button>";
+  const { bus, page } = await open(
+    `<script>onload = () => { document.open(); document.write("${button}"); document.close() }</script>`,
+  );
+  await expect(bus.run("wf Wipe; m 50 50 c")).rejects.toMatchObject({ code: "refused" });
+  expect(await page()).toEqual([]);
+});
+
 test("a wait lasts through a navigation to another site, and a ref does not", async () => {
   const there = site.other + slowPage("<button>Arrived</button>");
   const { bus, value } = await open(`<button onclick="setTimeout(() => location = '${there}', 150)">Leave</button>`);

@@ -56,6 +56,26 @@ describe.each([
     expect(await app.page()).toEqual(["go"]);
   });
 
+  test.each([
+    ["disables", "b.disabled = true", "is disabled"],
+    ["replaces", "d.innerHTML = d.innerHTML", "is gone"],
+  ])("a click that a blur %s from under the pointer is a failure", async (_what, code, error) => {
+    const app = await open(
+      `<input aria-label=Email onblur="${code}"><p id=d><button id=b onclick="log.push('go')">Go</button>`,
+    );
+    expect((await app.last("fill Email x; click Go"))?.error).toContain(error);
+    expect(await app.page()).toEqual([]);
+  });
+
+  test("fields may have the names of a form's own members", async () => {
+    const names = ["matches", "parentNode", "nodeType", "elements", "id", "title", "children", "action"];
+    const app = await open(
+      `<form aria-label=F onsubmit="log.push(1); return false">${names.map((name) => `<input name=${name}>`).join("")}<button>Go</button></form>`,
+    );
+    expect(await app.ok("fill matches a parentNode b; submit nodeType; look")).toContain('field "parentNode" ="b"');
+    expect(await app.page()).toEqual([1]);
+  });
+
   test("a click waits for a sliding target, and scrolls to one that is far off", async () => {
     const app =
       await open(`<button onclick="a.animate({ marginLeft: ['600px', '0'] }, 300).onfinish = () => log.push('still')">Start</button>

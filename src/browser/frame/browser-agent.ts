@@ -42,12 +42,15 @@ export class BrowserAgent extends FrameAgent {
     this.#options = options;
     // Listeners added before the page's scripts run come first, whatever those do.
     this.guard.listen(true);
+    // document.open() takes every listener off the window, and empties the document as it does.
+    new MutationObserver(() => this.guard.listen(true)).observe(document, { childList: true });
   }
 
   /** Where nobody else sends input, the guard rises by itself, and keys and positions cost no round trip first. */
   protected override isOurs(event: Event): boolean {
     this.followDocument();
-    if (!this.guard.watch && !this.#options.shared && event.isTrusted) this.begin({ confirmed: [], trailing: true });
+    if (!this.guard.watch && !this.#options.shared && event.isTrusted && event.type !== "blur")
+      this.begin({ confirmed: [], trailing: true });
     if (this.#unmarked && event.isTrusted && STARTS_INPUT.test(event.type)) {
       this.#unmarked = false;
       this.changes.mark();
