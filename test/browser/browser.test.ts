@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { openBrowser } from "../../src/entries/browser.ts";
 import { type Bus, type BusOptions, createBus } from "../../src/runtime/bus.ts";
 import type { Picture } from "../../src/runtime/surface.ts";
-import { senseHandlers } from "../../src/senses/senses.ts";
+import { createSenses } from "../../src/senses/senses.ts";
 import { type Site, startSite } from "../support/web-site.ts";
 
 let site: Site;
@@ -25,7 +25,7 @@ afterAll(async () => {
 
 async function open(html: string, options: Partial<BusOptions> = {}) {
   const path = site.add(html);
-  const bus = createBus({ surface: first.surface, handlers: senseHandlers(), ...options });
+  const bus = createBus({ surface: first.surface, senses: createSenses(), ...options });
   await bus.dispatch({ type: "navigate", path: site.origin + path });
   const last = async (text: string) => (await bus.run(text)).results.at(-1);
   return {
