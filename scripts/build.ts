@@ -11,6 +11,7 @@ rmSync("dist", { recursive: true, force: true });
 const FOR_PAGES: BuildOptions = { bundle: true, minify: true, format: "iife", target: "es2022", charset: "utf8" };
 const SCRIPT_TAG = "src/entries/global.ts";
 const FRAME_SCRIPT = "src/browser/frame/main.ts";
+const GUARDIAN = "src/desktop/guardian-main.ts";
 const COMMAND = "src/cli/main.ts";
 
 const entries = readdirSync("src/entries")
@@ -21,6 +22,7 @@ await build({
   entryPoints: [
     ...entries.map((path) => ({ in: path, out: basename(path).split(".")[0] as string })),
     ...(existsSync(COMMAND) ? [{ in: COMMAND, out: "clx" }] : []),
+    { in: GUARDIAN, out: "guardian" },
   ],
   outdir: "dist",
   chunkNames: "chunks/[name]-[hash]",

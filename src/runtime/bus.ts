@@ -107,7 +107,10 @@ export class Bus {
     this.#dispatcher = new Dispatcher(this.#world, { ...this.senses?.handlers, ...options.handlers }, options.append);
     this.#channels = new Channels(held);
     this.#executor = new Executor(this.#world, this.#dispatcher, this.#channels);
-    surface.onEvent((event) => this.#emit({ type: "surface", ...secrets.mask(event) }));
+    surface.onEvent((event) => {
+      this.#emit({ type: "surface", ...secrets.mask(event) });
+      if (event.kind === "stop") void this.stop();
+    });
   }
 
   /** The clock's reading on the scale of each event's `atMs`. */

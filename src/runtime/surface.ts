@@ -59,7 +59,8 @@ export interface Logs {
 }
 
 export interface SurfaceEvent {
-  kind: "dialog" | "tab" | "navigation" | "download" | "error" | "closed" | LogName;
+  /** At `stop` a person has asked for everything to stop, and the bus does so. */
+  kind: "dialog" | "tab" | "navigation" | "download" | "error" | "closed" | "stop" | LogName;
   /** One line, with whatever comes from the page quoted. */
   text: string;
 }

@@ -1,0 +1,128 @@
+import { Variant } from "dbus-native";
+import type { Remote } from "../accessibility.ts";
+import { PROPERTIES } from "../dbus.ts";
+import { type Element, ignoreRefusal } from "./element.ts";
+import { ACTION, COMPONENT, EDITABLE_TEXT, has, ROLE, SELECTION, TEXT, VALUE } from "./protocol.ts";
+
+const SCROLL_ANYWHERE = 6;
+/** A page leaves a little of the last one in view. */
+const PAGE_SHARE = 0.9;
+const MAX_PAGES = 400;
+
+interface ScrollBar {
+  element: Element;
+  value: number;
+  min: number;
+  max: number;
+  page: number;
+}
+
+/** Operates an element through AT-SPI. */
+export class AtspiRemote implements Remote {
+  readonly #element: Element;
+
+  constructor(element: Element) {
+    this.#element = element;
+  }
+
+  doubt(): void {
+    this.#element.doubt();
+  }
+
+  focus(): Promise<boolean> {
+    return this.#request(COMPONENT, "GrabFocus");
+  }
+
+  async hasFocus(): Promise<boolean> {
+    return has(await this.#element.readStates(), "focused");
+  }
+
+  press(): Promise<boolean> {
+    return this.#request(ACTION, "DoAction", "i", [0]);
+  }
+
+  setText(text: string): Promise<boolean> {
+    return this.#request(EDITABLE_TEXT, "SetTextContents", "s", [text]);
+  }
+
+  async insert(text: string): Promise<boolean> {
+    const element = this.#element;
+    const count = (): Promise<number | undefined> => element.get<number>(TEXT, "CharacterCount");
+    const [caret = -1, before, selections] = await Promise.all([
+      element.get<number>(TEXT, "CaretOffset"),
+      count(),
+      element.ask<number>(TEXT, "GetNSelections"),
+    ]);
+    if (caret < 0 || before === undefined || !element.is("editable")) return false;
+    const [start = caret, end = caret] =
+      (selections && (await element.ask<number[]>(TEXT, "GetSelection", "i", [0]))) || [];
+    // The new text goes in before the selected text goes out, so that a refusal loses nothing.
+    await this.#request(EDITABLE_TEXT, "InsertText", "isi", [end, text, Buffer.byteLength(text)]);
+    const added = ((await count()) ?? before) - before;
+    if (added <= 0) return false;
+    if (end > start) await this.#request(EDITABLE_TEXT, "DeleteText", "ii", [start, end]);
+    await this.#request(TEXT, "SetCaretOffset", "i", [start + added]);
+    const length = [...text].length;
+    if (added < length) throw new Error(`the field took only ${added} of ${length} characters`);
+    return true;
+  }
+
+  setNumber(value: number): Promise<boolean> {
+    return setValue(this.#element, value);
+  }
+
+  async choose(index: number): Promise<boolean> {
+    const element = this.#element;
+    const option = element.details.options?.[index]?.element;
+    // A browser's list moves its highlight when asked to select, and takes the choice only from the option's action.
+    if (option && element.widget.ordered) return !!(await option.ask<boolean>(ACTION, "DoAction", "i", [0]));
+    return this.#request(SELECTION, "SelectChild", "i", [index]);
+  }
+
+  async scroll(axis: "x" | "y", pages: number): Promise<boolean> {
+    const bar = await this.#scrollBar(axis);
+    return !!bar && setValue(bar.element, Math.max(bar.min, Math.min(bar.max, bar.value + pages * bar.page)));
+  }
+
+  async reveal(): Promise<boolean> {
+    if (await this.#request(COMPONENT, "ScrollTo", "u", [SCROLL_ANYWHERE])) return true;
+    // GTK 3 neither scrolls to an element nor says where one is that is out of view, so it is looked for.
+    for (const axis of ["y", "x"] as const) {
+      const bar = await this.#scrollBar(axis);
+      if (!bar) continue;
+      const step = Math.max(bar.page / 2, (bar.max - bar.min) / MAX_PAGES, 1);
+      for (let value = bar.min; value < bar.max + step; value += step) {
+        await setValue(bar.element, value);
+        if (!has(await this.#element.readStates(), "showing")) continue;
+        // It has only just come over the edge.
+        return value === bar.min || setValue(bar.element, value + bar.page / 2);
+      }
+      await setValue(bar.element, bar.value);
+    }
+    return false;
+  }
+
+  async #scrollBar(axis: "x" | "y"): Promise<ScrollBar | undefined> {
+    for (let pane: Element | undefined = this.#element; pane; pane = pane.parent) {
+      if (pane.role !== ROLE.scrollPane) continue;
+      for (const element of pane.children.filter(({ role }) => role === ROLE.scrollBar)) {
+        const [states, value = 0, min = 0, max = 0] = await Promise.all([
+          element.readStates(),
+          ...["CurrentValue", "MinimumValue", "MaximumValue"].map((property) => element.get<number>(VALUE, property)),
+        ] as const);
+        const page = (pane.widget.box?.[axis === "x" ? "width" : "height"] ?? 0) * PAGE_SHARE;
+        if (has(states, "horizontal") === (axis === "x") && max > min) return { element, value, min, max, page };
+      }
+    }
+    return undefined;
+  }
+
+  async #request(face: string, member: string, signature?: string, body?: unknown[]): Promise<boolean> {
+    return !!(await this.#element.ask<boolean>(face, member, signature, body));
+  }
+}
+
+async function setValue(element: Element, value: number): Promise<boolean> {
+  const set = element.call(PROPERTIES, "Set", "ssv", [VALUE, "CurrentValue", new Variant("d", value)]);
+  return (await set.then(() => true, ignoreRefusal)) ?? false;
+}

@@ -1,0 +1,135 @@
+import type { Requests } from "x11";
+import type { Box, Point } from "../../elements/geometry.ts";
+import { SetupError } from "../../runtime/errors.ts";
+import type { RawInput } from "../../runtime/surface.ts";
+import { Guardian } from "../guardian.ts";
+import type { Environment, Raster, SystemListener, SystemWindow, WindowSystem } from "../window-system.ts";
+import { Connection, FAKE } from "./connection.ts";
+import { Keyboard } from "./keyboard.ts";
+import { Ledger, type Leftovers, putBack } from "./leftovers.ts";
+import { Receipts } from "./receipts.ts";
+import { Screen } from "./screen.ts";
+import { internAtoms, Windows } from "./windows.ts";
+
+const BUTTONS = { left: 1, middle: 2, right: 3 };
+const WHEEL = { up: 4, down: 5, left: 6, right: 7 };
+const ALL_DEVICES = 0;
+const MASTER_DEVICES = 1;
+const MAX_STEP = 32_767;
+
+/** X11 over one connection: XTEST for input, XKB for the layout, shared memory for pixels. */
+export async function openX11(env: Environment, listener: SystemListener): Promise<WindowSystem> {
+  const x = await Connection.open(env);
+  let guardian: Guardian<Leftovers> | undefined;
+  try {
+    if ((await x.ask<{ present: number }>((done) => x.client.QueryExtension("XWAYLAND", done))).present) {
+      throw new SetupError(
+        `The display ${env.DISPLAY} is XWayland, which reaches only some of the windows. Set WAYLAND_DISPLAY to the compositor's socket`,
+      );
+    }
+    guardian = new Guardian("x11", env);
+    return await drive(x, guardian, listener);
+  } catch (error) {
+    guardian?.dismiss();
+    x.close();
+    throw error;
+  }
+}
+
+async function watchEscape(x: Connection, keyboard: Keyboard, escaped: () => void): Promise<void> {
+  const xinput = await x.extension<Requests<"XISelectEvents" | "XIQueryDevice">>("xinput");
+  const devices = await x.ask<{ deviceId: number; name: string }[]>((done) => xinput.XIQueryDevice(ALL_DEVICES, done));
+  const synthetic = new Set(devices.filter(({ name }) => name.includes("XTEST")).map(({ deviceId }) => deviceId));
+  xinput.XISelectEvents(x.root, { deviceId: MASTER_DEVICES, mask: ["RawKeyPress"] });
+  x.onEvent((event) => {
+    if (event.name === "XIRawKeyPress" && keyboard.sawPress(event, synthetic.has(event.sourceId ?? 0))) escaped();
+  });
+}
+
+async function drive(x: Connection, guardian: Guardian<Leftovers>, listener: SystemListener): Promise<WindowSystem> {
+  const atoms = await internAtoms(x);
+  const ledger = new Ledger(guardian);
+  const receipts = new Receipts(x, atoms);
+  const keyboard = new Keyboard(x, ledger, receipts);
+  const windows = new Windows(x, atoms, listener.windowsChanged);
+  const screen = new Screen(x);
+  receipts.needsGrace = (): boolean => ledger.borrowed.size > 0;
+  await keyboard.load();
+  await watchEscape(x, keyboard, listener.escaped);
+  await screen.monitors();
+  x.onLost = listener.lost;
+  /** A click may be about to move the focus. */
+  let clicked = false;
+
+  const turn = (notches: number, back: number, forward: number): void => {
+    for (let count = Math.abs(notches); count > 0; count--) {
+      x.fake(FAKE.buttonDown, notches < 0 ? back : forward);
+      x.fake(FAKE.buttonUp, notches < 0 ? back : forward);
+    }
+  };
+
+  const point = (event: Exclude<RawInput, { kind: "key" | "text" }>): void => {
+    if (event.kind === "move") {
+      const [across, down] = [event.x, event.y].map((value) => Math.max(-MAX_STEP, Math.min(MAX_STEP, value)));
+      x.fake(FAKE.motion, Number(!!event.relative), across, down);
+    } else if (event.kind === "wheel") {
+      turn(event.y, WHEEL.up, WHEEL.down);
+      turn(event.x, WHEEL.left, WHEEL.right);
+    } else if (event.down) {
+      ledger.buttons.add(BUTTONS[event.button]);
+      ledger.save();
+      x.fake(FAKE.buttonDown, BUTTONS[event.button]);
+      clicked = true;
+    } else if (ledger.buttons.delete(BUTTONS[event.button])) x.fake(FAKE.buttonUp, BUTTONS[event.button]);
+  };
+
+  const followClick = async (): Promise<void> => {
+    clicked = false;
+    await receipts.fromManager();
+    // Some apps take the focus themselves, when the manager offers it.
+    await receipts.fromApp(await x.focus()).catch(() => {});
+  };
+
+  return {
+    name: "x11",
+    limits: [],
+    appsKnowPositions: true,
+    screens: (fresh?: boolean): Box[] | Promise<Box[]> => screen.monitors(fresh),
+    grab: (region: Box): Promise<Raster> => screen.grab(region),
+    windows: (): Promise<SystemWindow[]> => windows.list(),
+    activate: (id: number): Promise<void> => windows.activate(id),
+    drain: (): Promise<boolean> => followClick().then(() => true),
+    async send(events: RawInput[], signal?: AbortSignal): Promise<void> {
+      try {
+        for (const event of events) {
+          if (event.kind !== "key" && event.kind !== "text") point(event);
+          else if (event.kind === "key" && !event.down) keyboard.release(event.key);
+          else {
+            if (clicked) await followClick();
+            await (event.kind === "key" ? keyboard.press(event.key) : keyboard.type(event.text, signal));
+          }
+        }
+      } finally {
+        await x.focus();
+        ledger.save();
+      }
+    },
+    async pointer(): Promise<Point> {
+      const { rootX, rootY } = await x.ask<{ rootX: number; rootY: number }>((done) =>
+        x.client.QueryPointer(x.root, done),
+      );
+      return { x: rootX, y: rootY };
+    },
+    async close(): Promise<void> {
+      try {
+        if (ledger.borrowed.size) await followClick();
+        screen.close();
+        await putBack(x, ledger.leftovers);
+      } catch {
+        // The server is gone, and with it all that there was to put back.
+      }
+      guardian.dismiss();
+      x.close();
+    },
+  };
+}

@@ -1,0 +1,117 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, beforeEach, expect, test } from "vitest";
+import { findBrowser } from "../../src/browser/find-browser.ts";
+import { openDesktop } from "../../src/entries/desktop.ts";
+import type { Bus } from "../../src/runtime/bus.ts";
+import { Session } from "./support/session.ts";
+import { value } from "./support/turns.ts";
+
+let session: Session;
+let bus: Bus;
+
+beforeEach(async () => {
+  session = await Session.x11();
+  bus = await openDesktop({ env: session.env, allow: ["apps"] });
+});
+
+afterEach(async () => {
+  await bus?.close();
+  await session?.close();
+});
+
+/** Runs statements as a model's reply, which arrives a few characters at a time. */
+async function reply(statements: string) {
+  const report = await bus.stream(`On it.\n\`\`\`action\n${statements}\n\`\`\`\n`.match(/.{1,5}/gsu) as string[]);
+  expect(report.error?.message).toBeUndefined();
+  return report;
+}
+
+function install(name: string, exec: string) {
+  const folder = join(session.home, ".local/share/applications");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, `${name}.desktop`), `[Desktop Entry]\nType=Application\nName=${name}\nExec=${exec}\n`);
+}
+
+test("a reply types into Mousepad and saves through its file dialog", async () => {
+  const file = join(session.home, "naïve note.txt");
+  await reply(`launch mousepad
+k "Dear Zoë,\\n\\t你好 😀 costs $5 (50%)\\n"
+click File
+click "Save As..."
+fill field "Name" "${file}" 20s
+click btn "Save" 20s
+wf window "naïve note.txt" 20s`);
+  expect(readFileSync(file)).toEqual(Buffer.from("Dear Zoë,\n\t你好 😀 costs $5 (50%)\n"));
+});
+
+test("a reply works out a sum in Galculator, and launch raises it rather than start another", async () => {
+  const { ending } = await reply(`launch galculator
+${[..."12*34+5="].map((name) => `click btn "${name}"`).join("\n")}
+$sum = read field
+launch Mousepad
+launch Galculator
+expect window "galculator" to_have_count 1
+done "$sum"`);
+  expect(ending).toEqual({ verb: "done", text: "413" });
+  expect(await session.run("xdotool", "getactivewindow", "getwindowname")).toBe("galculator\n");
+});
+
+test("a reply renames files in Thunar", async () => {
+  const folder = join(session.home, "papers");
+  mkdirSync(folder);
+  for (const name of ["a.txt", "b.txt", "c.txt"]) writeFileSync(join(folder, name), name);
+  const rename = (from, to) => `click cell "${from}" 20s
+k f2
+fill field "Enter the new name" "${to}" 20s
+click btn "Rename"
+wf !window "Rename" 20s
+wf cell "${to}" 20s`;
+  await reply(`launch thunar
+k c-2
+click "papers" 2 20s
+${rename("a.txt", "résumé.txt")}
+${rename("c.txt", "报告.txt")}`);
+  const contents = readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), "utf8")]);
+  expect(Object.fromEntries(contents)).toEqual({ "résumé.txt": "a.txt", "b.txt": "b.txt", "报告.txt": "c.txt" });
+});
+
+test("a reply fills a spreadsheet in Gnumeric", async () => {
+  await reply(`launch gnumeric
+k "Item\\tCost\\nCafé\\t12\\nTea\\t30\\nSum\\t=B2+B3\\n"
+k c-s
+fill field "Name" "${session.home}/costs.gnumeric" 20s
+click btn "Save" in window "Save the current workbook as" 20s
+wf title to_have_value "costs.gnumeric - Gnumeric" 20s`);
+  await session.run("ssconvert", "costs.gnumeric", "costs.csv");
+  expect(readFileSync(join(session.home, "costs.csv"), "utf8")).toBe("Item,Cost\nCafé,12\nTea,30\nSum,42\n");
+});
+
+test("a form in Chromium is read and filled through its accessibility tree", async () => {
+  writeFileSync(
+    join(session.home, "form.html"),
+    `<meta charset=utf-8><title>Form</title><h1>Sign up</h1><form><label>Name <input name=n></label>
+<label>Plan <select name=p><option>Free<option>Pro</select></label><label><input type=checkbox name=a>Agree</label></form>
+<table><tr><th>Item<th>Cost<tr><td>Tea<td>3</table><div style="height:3000px"></div>
+<button onclick="document.title='Sent '+[...new FormData(document.forms[0]).values()]">Send</button>`,
+  );
+  const flags = `--disable-gpu --no-first-run --disable-background-networking --disable-component-update --disable-sync --password-store=basic "--host-resolver-rules=MAP * ~NOTFOUND"`;
+  install(
+    "Forms",
+    `${findBrowser()} ${process.getuid?.() === 0 ? "--no-sandbox" : ""} ${flags} --class=Forms --user-data-dir=profile --app=file://${session.home}/form.html`,
+  );
+  expect(await value(bus, 'launch Forms 50s; wf heading "Sign up" 40s; read table rows')).toEqual([
+    { Item: "Tea", Cost: "3" },
+  ]);
+  await reply('fill Name "Zoë 你" Plan Pro Agree on 20s\nclick Send 20s\nwf window "Sent" 20s');
+  expect(await session.run("xdotool", "getactivewindow", "getwindowname")).toBe("Sent Zoë 你,Pro,on\n");
+}, 120_000);
+
+test("launch takes only installed apps, and says when one fails to start", async () => {
+  install("Broken", 'sh -c "exit 3"');
+  await expect(bus.run("launch mousepd")).rejects.toThrow(
+    'no installed app is named "mousepd"; did you mean "Mousepad"?',
+  );
+  await expect(bus.run('launch "/bin/true"')).rejects.toThrow("no installed app is named");
+  await expect(bus.run("launch broken")).rejects.toThrow('"Broken" ended with code 3 before it showed a window');
+});
