@@ -15,6 +15,10 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   agent: { summary: "have a model do a task", load: () => import("./commands/agent.ts") },
   mcp: { summary: "serve a browser or the desktop to an MCP client", load: () => import("./commands/mcp.ts") },
   check: { summary: "parse scripts without running them", load: () => import("./commands/check.ts") },
+  doctor: {
+    summary: "check what this machine has, and say how to get the rest",
+    load: () => import("./commands/doctor.ts"),
+  },
   prompt: {
     summary: "print the system prompt, or the language as a grammar",
     load: () => import("./commands/prompt.ts"),

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { BrowserOptions } from "../browser/options.ts";
 import type { OpenOptions } from "../entries/node/open-bus.ts";
 import { show } from "../language/strings.ts";
@@ -7,6 +7,7 @@ import type { Bus } from "../runtime/bus.ts";
 import { SetupError } from "../runtime/errors.ts";
 import { PERMISSIONS, type Permission, type Secret } from "../runtime/policy.ts";
 import { each, list } from "./flags.ts";
+import { raisePriority } from "./priority.ts";
 
 export interface PolicyFlags {
   allow?: Permission[];
@@ -17,8 +18,11 @@ export interface PolicyFlags {
 
 export interface SurfaceFlags
   extends PolicyFlags,
-    Pick<BrowserOptions, "url" | "headed" | "viewport" | "cdp" | "profile" | "storageState" | "saveStorage"> {}
+    Pick<BrowserOptions, "url" | "headed" | "viewport" | "cdp" | "profile" | "storageState" | "saveStorage"> {
+  desktop?: boolean;
+}
 
+const BROWSER_FLAGS = ["url", "headed", "viewport", "cdp", "profile", "storageState", "saveStorage", "origins"];
 const LARGEST_SIDE = 16_384;
 
 function viewport(value: string): SurfaceFlags["viewport"] {
@@ -65,7 +69,8 @@ export function addSurfaceFlags(command: Command): Command {
     .option("--cdp <endpoint>", "use a browser that is already running, at this DevTools address")
     .option("--profile <dir>", "keep the browser's cookies and storage in this folder, from run to run")
     .option("--storage-state <file>", "start with the cookies and local storage in this file")
-    .option("--save-storage <file>", "write the cookies and local storage to this file at the end");
+    .option("--save-storage <file>", "write the cookies and local storage to this file at the end")
+    .addOption(new Option("--desktop", "operate this machine's desktop").conflicts(BROWSER_FLAGS));
   return addPolicyFlags(command);
 }
 
@@ -90,7 +95,13 @@ export function orBlank<Flags extends SurfaceFlags>(flags: Flags): Flags {
 export async function openSurface(flags: SurfaceFlags, options: OpenOptions = {}): Promise<Bus> {
   const { url, headed, viewport, cdp, profile, storageState, saveStorage } = flags;
   const all = { ...policyOptions(flags), ...options };
-  if (url === undefined && cdp === undefined) throw new SetupError("there is nothing to operate. Add --url URL");
+  if (flags.desktop) {
+    const bus = await (await import("../entries/desktop.ts")).openDesktop(all);
+    raisePriority();
+    return bus;
+  }
+  if (url === undefined && cdp === undefined)
+    throw new SetupError("there is nothing to operate. Add --url URL or --desktop");
   const { openBrowser } = await import("../entries/browser.ts");
   return openBrowser({ ...all, url, headed, viewport, cdp, profile, storageState, saveStorage });
 }

@@ -9,7 +9,7 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
  * Opens a bus, does the work and sets the exit code that it gives. Whatever happens, held inputs are let go and the
  * surface is closed. A signal, a crash or a closed stdout stops the work; a second signal exits at once.
  */
-export async function withBus<Held extends Pick<Bus, "stop" | "close">>(
+export async function withBus<Held extends Pick<Bus, "stop" | "close"> & Partial<Pick<Bus, "on">>>(
   open: () => Promise<Held>,
   work: (bus: Held, signal: AbortSignal) => Promise<number>,
 ): Promise<void> {
@@ -25,6 +25,7 @@ export async function withBus<Held extends Pick<Bus, "stop" | "close">>(
   try {
     bus = await open();
     onAbort(stop.signal, () => void bus?.stop());
+    bus.on?.((event) => event.type === "surface" && event.kind === "stop" && stop.abort(EXIT.interrupted));
     if (!stop.signal.aborted) process.exitCode = await work(bus, stop.signal);
   } catch (error) {
     if (!stop.signal.aborted) throw error;

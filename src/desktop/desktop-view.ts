@@ -74,7 +74,8 @@ export class DesktopView implements View {
     if (query.after !== undefined) {
       this.#restless = query.after === probe.changes.version ? 0 : this.#restless + 1;
       if (this.#restless > RESTLESS) await sleep(RESTLESS_PAUSE_MS);
-      await probe.changes.passed(query.after);
+      // Reading is what finds a change that no event told of.
+      if (!(await probe.changes.passed(query.after)) && !query.selector) await this.reread(() => {});
     }
     if (!query.selector) return probe.answer(query);
     const { role, name, in: within } = query.selector;

@@ -1,5 +1,6 @@
 import { type Box, overlap, type Point } from "../elements/geometry.ts";
 import { FILLABLE } from "../elements/roles.ts";
+import { bareLabel } from "../elements/text.ts";
 import { everyNode, type Facts, type Layout, type Tree } from "../elements/tree.ts";
 import { Listeners } from "../runtime/events.ts";
 import type { Widget, WindowContent } from "./accessibility.ts";
@@ -224,13 +225,16 @@ export class Mirror implements Tree<Widget> {
     return [...sorted, ...widgets.filter((widget) => widget.layout.floats)];
   }
 
-  /** Many apps never tie a label to its field, but people read the one just to its left as its name. */
+  /** Many apps never tie a label to its field. People take the text to its left, or one with a colon above it. */
   #labelBeside(node: Widget): string {
     const parent = this.parent(node);
     const siblings = parent ? this.children(parent) : [];
-    const before = siblings[siblings.indexOf(node) - 1];
-    const [label, own] = [before && this.box(before), this.box(node)];
-    return before?.role === "txt" && label && own && sameLine(label, own) ? before.name.replace(/\s*:$/, "") : "";
+    let before = siblings[siblings.indexOf(node) - 1];
+    if (!before) return parent && !parent.role ? this.#labelBeside(parent) : "";
+    while (!before.role && before.children.length) before = this.children(before).at(-1) as Widget;
+    const [label, own] = [this.box(before), this.box(node)];
+    const names = before.role === "txt" && label && own && (sameLine(label, own) || /:\s*$/.test(before.name));
+    return names ? bareLabel(before.name) : "";
   }
 
   /** The top element at a point that shows something. A bare container covers nothing, nor does a line of text's box. */

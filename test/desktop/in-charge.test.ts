@@ -11,12 +11,7 @@ const CLX = join(import.meta.dirname, "../../dist/clx.js");
 const LONG = { timeout: 30_000 };
 const stage = useStage(() => Session.x11());
 
-async function held() {
-  const states = await Promise.all(
-    ["keyboard", "pointer"].map((device) => stage.session.run("xinput", "query-state", `Virtual core XTEST ${device}`)),
-  );
-  return states.join("").match(/\w+\[\d+\](?==down)/g) ?? [];
-}
+const held = () => stage.session.held();
 
 async function holding(script) {
   await stage.app.open([AREA]);
@@ -49,7 +44,7 @@ test.each(["SIGINT", "SIGTERM", "SIGKILL"] as const)(
 test("a person's Esc ends the command as Ctrl+C does", async () => {
   const clx = await holding("w 1");
   const exited = once(clx, "exit");
-  await stage.session.run("xdotool", "key", "9");
+  await stage.session.person("9");
   expect(await exited).toEqual([130, null]);
   expect(await held()).toEqual([]);
 });
@@ -60,7 +55,7 @@ test("a person's Esc stops the run and its channels, and our own Esc does not", 
   expect(bus.active.channels).toEqual(["bg"]);
   const stopped = bus.run('k d:ctrl; w 60s; k "late"').catch((error) => error.code);
   await expect.poll(held, LONG).toHaveLength(1);
-  await stage.session.run("xdotool", "key", "9");
+  await stage.session.person("9");
   expect(await stopped).toBe("stopped");
   await expect.poll(held, LONG).toEqual([]);
   expect(bus.active.channels).toEqual([]);

@@ -1,8 +1,7 @@
 import sharp from "sharp";
 import { expect, test } from "vitest";
-import { createBus } from "../../src/runtime/bus.ts";
+import { openBus } from "../../src/entries/node/open-bus.ts";
 import type { Picture } from "../../src/runtime/surface.ts";
-import { senseHandlers } from "../../src/senses/senses.ts";
 import { useStage } from "./support/rig.ts";
 import { SceneApp } from "./support/scene-app.ts";
 import { Session } from "./support/session.ts";
@@ -11,11 +10,10 @@ import { scene, value } from "./support/turns.ts";
 const stage = useStage(() => Session.x11({ size: "1920x1080" }));
 const position = async () =>
   (await stage.session.run("xdotool", "getmouselocation")).match(/\d+/g)?.slice(0, 2).map(Number);
-const newBus = () => createBus({ surface: stage.surface, handlers: senseHandlers() });
+const run = async (text) => value(await openBus(stage.surface, {}), text);
 const BUTTONS = ["One", "Two", "Three"].map((name) => ({ key: name, kind: "button", name }));
 
 test("absolute, relative and gliding moves end on their pixel", async () => {
-  const bus = newBus();
   const moves = {
     "m 500 300": [500, 300],
     "m +10 -5": [510, 295],
@@ -24,11 +22,11 @@ test("absolute, relative and gliding moves end on their pixel", async () => {
     "m 1919 1079": [1919, 1079],
   };
   for (const [move, end] of Object.entries(moves)) {
-    await bus.run(move);
+    await run(move);
     expect(await position(), move).toEqual(end);
   }
   await stage.session.run("xdotool", "mousemove", "40", "50");
-  expect(await value(bus, "? mouse")).toEqual({ x: 40, y: 50 });
+  expect(await run("? mouse")).toEqual({ x: 40, y: 50 });
 });
 
 test("buttons, double clicks, drags and the wheel reach a window as such", async () => {
@@ -39,7 +37,7 @@ test("buttons, double clicks, drags and the wheel reach a window as such", async
   xev.stdout?.on("data", (text) => {
     log += text;
   });
-  await newBus().run(
+  await run(
     'wf window "Event Tester" 20s; m 300 300 c:r; m c:m; m c 2; m s +2; m s -1; m s 0 1; m d; m ~350 320 30ms; m u',
   );
   const seen = () =>
@@ -48,16 +46,14 @@ test("buttons, double clicks, drags and the wheel reach a window as such", async
     );
   const clicks = [3, 2, 1, 1, 4, 4, 5, 7].flatMap((button) => [`P${button}@300`, `R${button}@300`]);
   await expect.poll(seen, { timeout: 20_000 }).toEqual([...clicks, "P1@300", "R1@350"]);
-  expect(await value(newBus(), "look")).toMatch(
-    /"Event Tester" exposes no accessibility tree.*ACCESSIBILITY_ENABLED=1/,
-  );
-  await expect(newBus().run("click Nothing 50ms")).rejects.toThrow("exposes no accessibility tree");
+  expect(await run("look")).toMatch(/"Event Tester" exposes no accessibility tree.*ACCESSIBILITY_ENABLED=1/);
+  await expect(run("click Nothing 50ms")).rejects.toThrow("exposes no accessibility tree");
   await stage.session.end(xev);
 });
 
 test("a screenshot has the screen's colours, and a point read off a scaled one is clicked", async () => {
   await stage.session.run("xsetroot", "-solid", "#c83214");
-  const bus = await scene(stage, BUTTONS, { handlers: senseHandlers() });
+  const bus = await scene(stage, BUTTONS);
   const [x, y] = (await value(bus, "wf Two")).match(/\d+/g)?.map(Number) ?? [];
   const picture = await value<Picture>(bus, "S screen res 640; ? screen");
   const { data, info } = await sharp(Buffer.from(picture.data, "base64")).raw().toBuffer({ resolveWithObject: true });
@@ -74,7 +70,7 @@ test("a screenshot has the screen's colours, and a point read off a scaled one i
 test("an app on a scaled display is clicked where it is drawn", async () => {
   const scaled = new SceneApp(stage.session, { GDK_SCALE: "2" });
   await scaled.open(BUTTONS, { title: "Scaled" });
-  await newBus().run('click Three in window "Scaled" 20s; click One');
+  await run('click Three in window "Scaled" 20s; click One');
   expect(await scaled.clicks()).toEqual(["Three", "One"]);
   await stage.session.end(scaled.process);
 });

@@ -61,6 +61,7 @@ test("a reply renames files in Thunar", async () => {
   const folder = join(session.home, "papers");
   mkdirSync(folder);
   for (const name of ["a.txt", "b.txt", "c.txt"]) writeFileSync(join(folder, name), name);
+  // The new names keep the order, since GTK misreports the rows of a list that has sorted itself again.
   const rename = (from, to) => `click cell "${from}" 20s
 k f2
 fill field "Enter the new name" "${to}" 20s
@@ -70,10 +71,12 @@ wf cell "${to}" 20s`;
   await reply(`launch thunar
 k c-2
 click "papers" 2 20s
-${rename("a.txt", "résumé.txt")}
+wf window "papers" 20s
+k c-2
+${rename("a.txt", "a résumé.txt")}
 ${rename("c.txt", "报告.txt")}`);
   const contents = readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), "utf8")]);
-  expect(Object.fromEntries(contents)).toEqual({ "résumé.txt": "a.txt", "b.txt": "b.txt", "报告.txt": "c.txt" });
+  expect(Object.fromEntries(contents)).toEqual({ "a résumé.txt": "a.txt", "b.txt": "b.txt", "报告.txt": "c.txt" });
 });
 
 test("a reply fills a spreadsheet in Gnumeric", async () => {

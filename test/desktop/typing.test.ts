@@ -12,7 +12,7 @@ const keymap = () => run("xkbcomp", "-w", "0", stage.session.env.DISPLAY, "-");
 const symbols = async () => (await keymap()).replace(/.*xkb_symbols/s, "").replace(/xkb_geometry.*/s, "");
 
 afterEach(async () => {
-  if (await capsLock()) await run("xdotool", "key", "66");
+  if (await capsLock()) await stage.session.person("66");
   await run("setxkbmap", "-layout", "us", "-variant", "", "-option", "");
 });
 
@@ -27,8 +27,8 @@ describe.each([
     await run("setxkbmap", ...layout);
     const bus = await scene(stage, [AREA]);
     const second = name.includes("second");
-    if (second) await run("xdotool", "key", "78");
-    if (caps) await run("xdotool", "key", "66");
+    if (second) await stage.session.person("78");
+    if (caps) await stage.session.person("66");
     const text = `${ASCII}\n${FOREIGN}\n`;
     await bus.dispatch(typed(text));
     await bus.run("k q; k Q; k @; k é; k c-a; k right; k .; look");
@@ -36,9 +36,9 @@ describe.each([
     expect(await capsLock()).toBe(caps);
     if (!second) return;
     // The key that is A in the first group is still in the second.
-    await run("xdotool", "key", "38");
+    await stage.session.person("38");
     await expect.poll(async () => (await stage.app.value("area")).at(-1), { timeout: 20_000 }).toBe(caps ? "Ф" : "ф");
-    await run("xdotool", "key", "78");
+    await stage.session.person("78");
   });
 });
 
@@ -95,10 +95,10 @@ test("a Shift that we hold does not change a text, and is down again after it", 
 
 test("a modifier that a person holds is waited out, and never released by us", async () => {
   const bus = await scene(stage, [AREA]);
-  await run("xdotool", "keydown", "62");
+  await stage.session.person("+62");
   await expect(bus.run('k "abc"')).rejects.toThrow("someone is holding a modifier key; typing stopped after 0");
   expect(await run("xinput", "query-state", "Virtual core XTEST keyboard")).toContain("key[62]=down");
-  await run("xdotool", "keyup", "62");
+  await stage.session.person("-62");
   await bus.run('k "aBc"');
   expect(await stage.app.value("area")).toBe("aBc");
   expect(await run("xinput", "query-state", "Virtual core XTEST keyboard")).not.toContain("=down");

@@ -24,7 +24,8 @@ export async function offerOf(flags: Flags): Promise<Offer> {
   const kind = flags.desktop ? "desktop" : "browser";
   const nothing = (): void => {};
   const handlers = Object.fromEntries(OWN_VERBS[kind].map((verb) => [verb, nothing]));
-  const unopened = { kind, handlers, onEvent: () => nothing, close: nothing } as unknown as Surface;
+  const lacks = flags.desktop ? ["upload"] : [];
+  const unopened = { kind, handlers, lacks, onEvent: () => nothing, close: nothing } as unknown as Surface;
   return (await openBus(unopened, policyOptions(flags))).offer();
 }
 

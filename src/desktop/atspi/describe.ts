@@ -5,13 +5,14 @@ import { isToggle } from "../../elements/values.ts";
 import { MASK } from "../../runtime/secrets.ts";
 import type { Widget } from "../accessibility.ts";
 import type { Element } from "./element.ts";
-import { ROLE, ROLE_NAMES } from "./protocol.ts";
+import { PANES, ROLE, ROLE_NAMES } from "./protocol.ts";
 
 /** Stands in a text for each child that lies inside it. */
 export const EMBEDDED = "\ufffc";
 const SHOWS_ITS_NAME =
   /^(cell|columnheader|rowheader|heading|status|alert|listitem|tooltip|btn|link|tab|option|menuitem|treeitem)$/;
-const CLIPS = new Set([ROLE.scrollPane, ROLE.viewport, ROLE.documentWeb]);
+/** Not a viewport, whose box in GTK moves with what it shows. */
+const CLIPS = new Set([...PANES, ROLE.documentWeb]);
 
 function roleOf(element: Element, children: Widget[], web: boolean): string {
   const { role: own = 0, name, parent, details } = element;
@@ -31,6 +32,8 @@ function roleOf(element: Element, children: Widget[], web: boolean): string {
     case "dialog":
       return web || !parent ? role : "";
     case "group":
+      // It takes the keyboard but shows no elements, so it draws its content itself.
+      if (!web && !element.childCount && element.is("focusable")) return "canvas";
       return name ? role : "";
     // An entry of a menu that opens a further one.
     case "menu":

@@ -50,9 +50,8 @@ export function has(states: States, state: State): boolean {
 
 /** The roles that need more than a new name. */
 export const ROLE = {
-  alert: 2,
   comboBox: 11,
-  label: 29,
+  directoryPane: 17,
   menu: 33,
   menuBar: 34,
   pageTab: 37,
@@ -60,12 +59,9 @@ export const ROLE = {
   password: 40,
   scrollBar: 48,
   scrollPane: 49,
-  spinButton: 52,
   terminal: 60,
   text: 61,
   toggleButton: 62,
-  viewport: 68,
-  window: 69,
   documentWeb: 95,
   static: 116,
 };
@@ -119,6 +115,8 @@ export const ROLE_NAMES: Map<number, string> = new Map(
   }).flatMap(([name, roles]) => roles.map((role): [number, string] => [role, name])),
 );
 
+/** A file manager's pane scrolls as a scroll pane does. */
+export const PANES: Set<number | undefined> = new Set([ROLE.scrollPane, ROLE.directoryPane]);
 /** The roles that a top-level window has if it is a dialog, and if it is a menu or a tooltip. */
 export const DIALOGS: Set<number> = new Set([2, 9, 16, 19, 22]);
 export const POPUPS: Set<number> = new Set([33, 41, 64, 69]);

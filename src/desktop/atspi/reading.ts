@@ -5,7 +5,7 @@ import { extentOf } from "../screens.ts";
 import { describe, EMBEDDED } from "./describe.ts";
 import { readDetails, readText } from "./details.ts";
 import type { Element } from "./element.ts";
-import { ACCESSIBLE, DECORATIONS, ROLE, ROLE_NAMES } from "./protocol.ts";
+import { ACCESSIBLE, DECORATIONS, PANES, ROLE, ROLE_NAMES } from "./protocol.ts";
 import { AtspiRemote } from "./remote.ts";
 import { readGrid } from "./tables.ts";
 
@@ -115,7 +115,7 @@ export class Reading {
     }
     const room = this.#room;
     const web = place.web || element.role === ROLE.documentWeb;
-    const scrolls = web || place.scrolls || element.role === ROLE.scrollPane;
+    const scrolls = web || place.scrolls || PANES.has(element.role);
     const inner = { web, scrolls, crowded: element.childCount > MANY, depth: place.depth + 1 };
     const [details, children] = await Promise.all([
       stale ? readDetails(element, place.web) : element.details,

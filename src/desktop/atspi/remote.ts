@@ -1,8 +1,9 @@
 import { Variant } from "dbus-native";
+import { type Box, pointIn } from "../../elements/geometry.ts";
 import type { Remote } from "../accessibility.ts";
 import { PROPERTIES } from "../dbus.ts";
 import { type Element, ignoreRefusal } from "./element.ts";
-import { ACTION, COMPONENT, EDITABLE_TEXT, has, ROLE, SELECTION, TEXT, VALUE } from "./protocol.ts";
+import { ACTION, COMPONENT, EDITABLE_TEXT, has, PANES, ROLE, SELECTION, TEXT, VALUE } from "./protocol.ts";
 
 const SCROLL_ANYWHERE = 6;
 /** A page leaves a little of the last one in view. */
@@ -15,6 +16,8 @@ interface ScrollBar {
   min: number;
   max: number;
   page: number;
+  /** The box of its pane. */
+  view: Box;
 }
 
 /** Operates an element through AT-SPI. */
@@ -86,32 +89,41 @@ export class AtspiRemote implements Remote {
 
   async reveal(): Promise<boolean> {
     if (await this.#request(COMPONENT, "ScrollTo", "u", [SCROLL_ANYWHERE])) return true;
-    // GTK 3 neither scrolls to an element nor says where one is that is out of view, so it is looked for.
-    for (const axis of ["y", "x"] as const) {
-      const bar = await this.#scrollBar(axis);
-      if (!bar) continue;
-      const step = Math.max(bar.page / 2, (bar.max - bar.min) / MAX_PAGES, 1);
-      for (let value = bar.min; value < bar.max + step; value += step) {
-        await setValue(bar.element, value);
-        if (!has(await this.#element.readStates(), "showing")) continue;
-        // It has only just come over the edge.
-        return value === bar.min || setValue(bar.element, value + bar.page / 2);
-      }
-      await setValue(bar.element, bar.value);
+    // GTK 3 scrolls to nothing by itself.
+    return (await Promise.all([this.#centre("y"), this.#centre("x")])).some(Boolean);
+  }
+
+  async #centre(axis: "x" | "y"): Promise<boolean> {
+    const bar = await this.#scrollBar(axis);
+    if (!bar) return false;
+    let { value } = bar;
+    let box = await this.#element.readBox();
+    // An app may not say where an element is until it is in view, and then it is looked for.
+    const step = Math.max(bar.page, (bar.max - bar.min) / MAX_PAGES, 1);
+    for (let next = bar.min; !box && axis === "y" && next < bar.max + step; next += step) {
+      value = Math.min(next, bar.max);
+      await setValue(bar.element, value);
+      box = await this.#element.readBox();
     }
-    return false;
+    const size = axis === "x" ? "width" : "height";
+    const { view } = bar;
+    if (!box) return setValue(bar.element, bar.value).then(() => false);
+    if (box[axis] >= view[axis] && box[axis] + box[size] <= view[axis] + view[size] && value === bar.value)
+      return false;
+    return setValue(bar.element, value + pointIn(box)[axis] - pointIn(view)[axis]);
   }
 
   async #scrollBar(axis: "x" | "y"): Promise<ScrollBar | undefined> {
     for (let pane: Element | undefined = this.#element; pane; pane = pane.parent) {
-      if (pane.role !== ROLE.scrollPane) continue;
+      const view = pane.widget.box;
+      if (!PANES.has(pane.role) || !view) continue;
       for (const element of pane.children.filter(({ role }) => role === ROLE.scrollBar)) {
         const [states, value = 0, min = 0, max = 0] = await Promise.all([
           element.readStates(),
           ...["CurrentValue", "MinimumValue", "MaximumValue"].map((property) => element.get<number>(VALUE, property)),
         ] as const);
-        const page = (pane.widget.box?.[axis === "x" ? "width" : "height"] ?? 0) * PAGE_SHARE;
-        if (has(states, "horizontal") === (axis === "x") && max > min) return { element, value, min, max, page };
+        const page = view[axis === "x" ? "width" : "height"] * PAGE_SHARE;
+        if (has(states, "horizontal") === (axis === "x") && max > min) return { element, value, min, max, page, view };
       }
     }
     return undefined;

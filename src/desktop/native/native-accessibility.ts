@@ -17,9 +17,15 @@ class NativeWindow implements AppWindow {
   modal: boolean = false;
   readonly hung: boolean = false;
   readonly #root = new NativeWidget(() => this.doubt());
+  readonly #changed: () => void;
   #element!: Element;
+  #seen = "";
   #partial = false;
   #readAt = -Infinity;
+
+  constructor(changed: () => void) {
+    this.#changed = changed;
+  }
 
   update(app: App, element: Element): this {
     this.#element = element;
@@ -46,6 +52,10 @@ class NativeWindow implements AppWindow {
       this.#readAt = performance.now();
       await this.#root.read(this.#element, budget);
       this.#partial = budget.left < 0;
+      // These systems leave many changes unreported.
+      const seen = JSON.stringify(this.#root, (key, value) => (key === "remote" ? undefined : value));
+      if (seen !== this.#seen) this.#changed();
+      this.#seen = seen;
     }
     return { root: this.#root, partial: this.#partial };
   }
@@ -87,7 +97,7 @@ export async function openNativeAccessibility(changed: () => void): Promise<Acce
         for (const element of lists[index]?.filter(({ visible }) => visible) ?? []) {
           let key = `${app.pid} ${element.stableId ?? element.role}`;
           while (now.has(key)) key += "+";
-          now.set(key, (known.get(key) ?? new NativeWindow()).update(app, element));
+          now.set(key, (known.get(key) ?? new NativeWindow(changed)).update(app, element));
         }
       });
       known = now;

@@ -92,7 +92,8 @@ export class NativeWidget implements Widget, Remote {
       role === "combobox" ? (this.#options.find(({ selected }) => selected)?.name ?? value ?? name) : undefined;
     const held = chosen ?? value ?? (numericValue === null ? "" : `${numericValue}`);
     this.role = role;
-    this.name = role && ((role === "txt" ? value || name : name || description) ?? "");
+    // Some toolkits name a combo box by its choice.
+    this.name = role && ((role === "txt" ? value || name : (name !== chosen && name) || description) ?? "");
     this.box = element.bounds ?? undefined;
     this.multiline = element.role === "text_area";
     this.layout = {

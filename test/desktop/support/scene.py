@@ -51,6 +51,10 @@ def build(spec):
     elif kind == "area":
         widget = shown = named(Gtk.TextView(wrap_mode=Gtk.WrapMode.CHAR, height_request=100), name=name)
         widget.get_buffer().connect("changed", lambda text: typed(text, spec))
+    elif kind == "swatch":
+        widget = shown = Gtk.EventBox(child=Gtk.Label())
+        widget.get_child().set_markup("<span size='30000' background='red'>        </span>")
+        widget.connect("button-press-event", lambda *_: clicked(None, spec))
     elif kind == "checkbox":
         widget = shown = Gtk.CheckButton(label=name)
     elif kind == "select":
@@ -119,7 +123,8 @@ def apply(one):
         widgets["banner"].destroy()
     if "dialog" in one:
         dialog = Gtk.Dialog(title=one["dialog"], transient_for=windows[0], modal=True)
-        dialog.add_button("Confirm", 1).connect("clicked", clicked, {"key": "Confirm"})
+        dialog.add_button("Confirm", 1)
+        dialog.connect("response", lambda *_: clicked(None, {"key": "Confirm"}))
         dialog.connect("response", lambda *_: dialog.destroy())
         dialog.connect("map-event", lambda *_: log.update(mappedAt=time.time()))
         dialog.show()

@@ -61,7 +61,7 @@ export class Session {
     return session;
   }
 
-  static async sway(config = "output HEADLESS-1 resolution 1280x800"): Promise<Session> {
+  static async sway(config = "output HEADLESS-1 resolution 1280x800 position 0 0"): Promise<Session> {
     const session = new Session();
     await session.#buses(true);
     // Sway refuses to run as root.
@@ -111,6 +111,19 @@ export class Session {
 
   async run(command: string, ...args: string[]): Promise<string> {
     return (await promisify(execFile)(command, args, { env: this.env, cwd: this.home })).stdout;
+  }
+
+  /** See person.py. Unlike xdotool, it leaves the layout's group alone. */
+  async person(...keys: string[]): Promise<void> {
+    await this.run("/usr/bin/python3", join(import.meta.dirname, "person.py"), ...keys);
+  }
+
+  /** The keys and buttons that the X server has down for programs. */
+  async held(): Promise<string[]> {
+    const states = await Promise.all(
+      ["keyboard", "pointer"].map((device) => this.run("xinput", "query-state", `Virtual core XTEST ${device}`)),
+    );
+    return states.join("").match(/\w+\[\d+\](?==down)/g) ?? [];
   }
 
   async end(child: ChildProcess): Promise<void> {

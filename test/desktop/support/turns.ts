@@ -1,5 +1,5 @@
-import type { Bus, BusOptions } from "../../../src/runtime/bus.ts";
-import { createBus } from "../../../src/runtime/bus.ts";
+import { type OpenOptions, openBus } from "../../../src/entries/node/open-bus.ts";
+import type { Bus } from "../../../src/runtime/bus.ts";
 import type { Stage } from "./rig.ts";
 
 /** Runs text, which must succeed, and gives the last statement's value. */
@@ -8,13 +8,9 @@ export async function value<T = string>(bus: Bus, text: string): Promise<T> {
 }
 
 /** Shows these widgets, and gives a new bus that has seen them. */
-export async function scene(
-  { app, surface }: Stage,
-  widgets: object[],
-  options: Partial<BusOptions> = {},
-): Promise<Bus> {
+export async function scene({ app, surface }: Stage, widgets: object[], options: OpenOptions = {}): Promise<Bus> {
   await app.open(widgets);
-  const bus = createBus({ ...options, surface });
+  const bus = await openBus(surface, options);
   await bus.run('wf window "Scene" 20s');
   return bus;
 }

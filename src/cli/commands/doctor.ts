@@ -1,0 +1,32 @@
+import { Argument, type Command } from "commander";
+import type { Finding } from "../checks/finding.ts";
+import { EXIT } from "../exit.ts";
+import { print } from "../output.ts";
+
+/** Each part's file tries the real thing, and reports a lack rather than throw. */
+const PARTS: Record<string, () => Promise<{ check(): Promise<Finding[]> }>> = {
+  browser: () => import("../checks/browser.ts"),
+  desktop: () => import("../checks/desktop.ts"),
+};
+
+async function doctor(named: string[], { json }: { json?: boolean }): Promise<void> {
+  let lacking = false;
+  for (const [part, load] of Object.entries(PARTS)) {
+    if (named.length && !named.includes(part)) continue;
+    for (const { subject, state, text } of await (await load()).check()) {
+      print(json ? JSON.stringify({ part, subject, state, text }) : `${state.padEnd(8)}${subject.padEnd(15)}${text}`);
+      lacking ||= state === "missing";
+    }
+  }
+  process.exitCode = lacking && named.length ? EXIT.usage : EXIT.ok;
+}
+
+export function define(command: Command): void {
+  command
+    .description(
+      "Try each part on this machine, and print the line that fixes each lack. Exits with 2 if a part that is named lacks something.",
+    )
+    .addArgument(new Argument("[parts...]", "the parts to try (default: all)").choices(Object.keys(PARTS)))
+    .option("--json", "one JSON line for each finding")
+    .action(doctor);
+}
