@@ -80,7 +80,7 @@ export class Feedback {
 
   take(event: BusEvent): void {
     if (event.type === "result") this.#takeResult(event);
-    if (event.type !== "surface") return;
+    if (event.type !== "surface" || event.kind === "change") return;
     if (event.kind === "dialog") this.dialog = "new";
     this.#add(`Event: ${oneLine(event.text, ERROR_CHARS)}`);
   }

@@ -23,6 +23,8 @@ const RESULT_TOKENS = 6000;
 const AMPLE_ROOM = 4500;
 /** After this many replies in a row with no statement that could run, more turns would only cost more. */
 const MAX_FRUITLESS = 4;
+/** In one turn. A clock that ticks would otherwise fill the context. */
+const BACKGROUND_LOOKS = 3;
 
 class Loop {
   readonly usage: Usage = { turns: 0, inputTokens: 0, outputTokens: 0, cachedTokens: 0, estimated: false, ms: 0 };
@@ -37,6 +39,8 @@ class Loop {
   /** The last reply that acted went wrong, and none has put that right. */
   #unresolved = false;
   #fruitless = 0;
+  #backgroundLooks = 0;
+  #observed: Promise<void> = Promise.resolve();
   #toldOfChannels = false;
   #warned = false;
 
@@ -68,6 +72,7 @@ class Loop {
 
   take(event: BusEvent): void {
     this.#feedback.take(event);
+    if (event.type === "surface" && event.kind === "change") this.#watchBackground(event.text);
     this.#emit(event);
   }
 
@@ -117,7 +122,9 @@ class Loop {
     const onEvent = (event: BusEvent): void => {
       if (event.type === "prose") prose += event.text;
     };
+    this.#backgroundLooks = BACKGROUND_LOOKS;
     const report = await this.#bus.stream(reply, { raw, startsInReasoning, signal, observeWaits: true, onEvent });
+    this.#backgroundLooks = 0;
     if (report.error?.code !== "stopped") await unlessAborted(reply.finish(), signal).catch(() => {});
     const error = reply.broke?.error;
     const unanswered = reply.broke && !reply.text && !(error instanceof ModelError && error.kind === "limit");
@@ -173,9 +180,18 @@ class Loop {
     return undefined;
   }
 
-  async #observe(whole: boolean): Promise<void> {
+  /** What comes and goes while the model writes is in no later listing. Each change is still told only once. */
+  #watchBackground(mark: string): void {
+    if (this.#backgroundLooks-- > 0) this.#observe(false, ` ${mark}`).catch(() => {});
+  }
+
+  /** Observations take turns, so that each counts from the one before it. */
+  #observe(whole: boolean, when?: string): Promise<void> {
     const budget = this.#room < AMPLE_ROOM ? Math.floor(this.#room / 3) : undefined;
-    this.#feedback.see(await observeOrSayWhy(this.#bus, { whole, budget, signal: this.#signal }));
+    this.#observed = this.#observed
+      .then(() => observeOrSayWhy(this.#bus, { whole, budget, signal: this.#signal }))
+      .then((seen) => this.#feedback.see(seen, when));
+    return this.#observed;
   }
 
   async #tell(remarks: string[], allRan: boolean, userSays?: string): Promise<void> {

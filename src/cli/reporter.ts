@@ -44,7 +44,7 @@ export class Reporter {
   }
 
   take(event: BusEvent): void {
-    if (event.type === "surface") tell(`[${event.kind}] ${event.text}`);
+    if (event.type === "surface" && event.kind !== "change") tell(`[${event.kind}] ${event.text}`);
     else if (event.type === "result") this.#takeResult(event);
     else if (event.type === "start") {
       tell(echoLine(event));

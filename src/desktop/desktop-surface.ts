@@ -19,6 +19,7 @@ import type {
 import { permitOf } from "../runtime/targeting.ts";
 import type { Accessibility } from "./accessibility.ts";
 import { act } from "./actions.ts";
+import { BackgroundChanges } from "./background-changes.ts";
 import { detectSystem, openAccessibility, openSystem } from "./connect.ts";
 import { Desk } from "./desk.ts";
 import { DesktopView } from "./desktop-view.ts";
@@ -50,6 +51,7 @@ export class DesktopSurface extends ViewInspector implements Surface {
   readonly #hands: Hands;
   readonly #camera: Camera;
   readonly #listeners = new Listeners<(event: SurfaceEvent) => void>();
+  readonly #background = new BackgroundChanges(() => this.#emit({ kind: "change", text: "[AX CHANGED]" }));
   #closed: Promise<void> | undefined;
 
   private constructor(
@@ -76,10 +78,12 @@ export class DesktopSurface extends ViewInspector implements Surface {
     const name = given ?? (await detectSystem(env));
     let surface: DesktopSurface | undefined;
     const changed = (): void => {
-      if (surface) surface.#view.mirror.changed();
+      if (!surface) return;
+      surface.#view.mirror.changed();
+      surface.#background.sawChange();
     };
     const emit = (event: SurfaceEvent): void => {
-      for (const listener of surface ? surface.#listeners : []) listener(event);
+      if (surface) surface.#emit(event);
     };
     const system = await openSystem(name, env, {
       windowsChanged: changed,
@@ -104,11 +108,12 @@ export class DesktopSurface extends ViewInspector implements Surface {
   async act(on: Found, action: Action, permit: Permit): Promise<Outcome> {
     const outcome = await act({ view: this.#view, hands: this.#hands, permit }, on, action);
     await this.#view.catchUp();
+    this.#background.sawInput();
     return outcome;
   }
 
   input(events: RawInput[], permit: Permit): Promise<Outcome> {
-    return this.#hands.input(events, permit);
+    return this.#hands.input(events, permit).finally(() => this.#background.sawInput());
   }
 
   pointer(): Point | Promise<Point> {
@@ -133,10 +138,15 @@ export class DesktopSurface extends ViewInspector implements Surface {
   }
 
   close(): Promise<void> {
+    this.#background.cancel();
     this.#closed ??= this.#hands
       .idle()
       .then(() => this.#system.close())
       .finally(() => this.#accessibility?.close());
     return this.#closed;
+  }
+
+  #emit(event: SurfaceEvent): void {
+    for (const listener of this.#listeners) listener(event);
   }
 }

@@ -59,8 +59,11 @@ export interface Logs {
 }
 
 export interface SurfaceEvent {
-  /** At `stop` a person has asked for everything to stop, and the bus does so. */
-  kind: "dialog" | "tab" | "navigation" | "download" | "error" | "closed" | "stop" | LogName;
+  /**
+   * At `stop` a person has asked for everything to stop, and the bus does so. At `change` the screen may have changed
+   * by itself, and `observe` gives how.
+   */
+  kind: "dialog" | "tab" | "navigation" | "download" | "error" | "closed" | "stop" | "change" | LogName;
   /** One line, with whatever comes from the page quoted. */
   text: string;
 }
