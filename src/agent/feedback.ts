@@ -5,6 +5,7 @@ import { unlessAborted } from "../runtime/clock.ts";
 import { resultText } from "../runtime/echo.ts";
 import { messageOf } from "../runtime/errors.ts";
 import type { BusEvent, Observation, Result } from "../runtime/events.ts";
+import type { Sensed } from "../runtime/senses.ts";
 import { isPicture, type Picture } from "../runtime/surface.ts";
 import { estimateTokens } from "./tokens.ts";
 
@@ -61,6 +62,7 @@ function nameOf({ source, channel }: Result): string {
 /** What has happened on the bus since the model was last told, in a bounded form. */
 export class Feedback {
   readonly images: Picture[] = [];
+  readonly readings: string[] = [];
   /** How many of the reply's own statements succeeded. */
   ran: number = 0;
   /** A dialog opened, in this turn or an earlier one, and no statement has answered it. */
@@ -90,6 +92,13 @@ export class Feedback {
     if (seen.whole) this.#views = this.#views.filter((view) => view.asked);
     if (seen.whole) this.needsWhole = false;
     if (seen.text) this.#views.push({ ...seen, heading: `${seen.whole ? "Screen" : "Changes"}${when}:` });
+  }
+
+  /** Adds the sensors' readings, which have a budget of their own. */
+  sense({ lines, picture }: Sensed = { lines: [] }): void {
+    this.readings.push(...lines);
+    if (picture) this.#addImage(picture);
+    if (picture) this.readings.push(`[screen] image ${picture.width}x${picture.height}`);
   }
 
   /** Something failed outside `try`, on any queue. */
@@ -130,7 +139,8 @@ export class Feedback {
       ...remarks,
       channels.length > 0 && `Still running: ${channels.map((name) => `@${name}`).join(" ")}`,
       held.length > 0 && `Still held: ${held.join(", ")}`,
-      !this.screen.text && "Nothing changed on screen.",
+      ...this.readings,
+      !this.screen.text && !this.readings.some((line) => line.startsWith("[screen]")) && "Nothing changed on screen.",
     ].filter((line) => typeof line === "string");
   }
 
@@ -142,6 +152,10 @@ export class Feedback {
       this.#entries.splice(dull < 0 ? MAX_ENTRIES / 2 : dull, 1);
       this.#leftOut++;
     }
+  }
+
+  #addImage(picture: Picture): void {
+    if (this.images.push(picture) > MAX_IMAGES) this.images.shift();
   }
 
   #takeResult(result: Result): void {
@@ -190,7 +204,7 @@ export class Feedback {
       else this.needsWhole ||= whole;
       if (!command.out) return listed ? undefined : "left out";
     }
-    if (isPicture(value) && this.images.push(value) > MAX_IMAGES) this.images.shift();
+    if (isPicture(value)) this.#addImage(value);
     if (command?.out || isPicture(value)) return resultText(result);
     const text = typeof value === "string" ? value : (JSON.stringify(value) ?? "");
     if (/^(wf|wait_for)$/.test(command?.type ?? "") && OUR_WORDS.test(text))

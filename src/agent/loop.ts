@@ -2,6 +2,7 @@ import type { Bus } from "../runtime/bus.ts";
 import { type Clock, onAbort, systemClock, unlessAborted } from "../runtime/clock.ts";
 import { messageOf, SetupError } from "../runtime/errors.ts";
 import type { BusEvent } from "../runtime/events.ts";
+import type { Readings } from "../runtime/senses.ts";
 import { type AgentMessage, Conversation } from "./conversation.ts";
 import { Feedback, observeOrSayWhy, oneLine } from "./feedback.ts";
 import { ModelError } from "./model.ts";
@@ -35,6 +36,7 @@ class Loop {
   readonly #system: string;
   readonly #room: number;
   readonly #activeBefore: Bus["active"];
+  readonly #readings: Readings | undefined;
   #feedback: Feedback;
   /** The last reply that acted went wrong, and none has put that right. */
   #unresolved = false;
@@ -59,6 +61,8 @@ class Loop {
     this.conversation = new Conversation(options.messages ?? [], this.#room);
     this.#activeBefore = bus.active;
     this.#feedback = this.#newFeedback();
+    this.#readings = bus.senses?.listen({ defaults: true, observes: true });
+    onAbort(signal, () => this.#readings?.close());
   }
 
   /** The channels and held inputs that the model has started and not ended. */
@@ -80,7 +84,10 @@ class Loop {
     const { task, schema, maxTurns = DEFAULT_MAX_TURNS } = this.#options;
     const content = this.#bus.mask([task, schema?.instruction].filter(Boolean).join("\n"));
     await this.#observe(true);
-    this.conversation.add({ role: "user", content, screen: this.#feedback.screen.text }, true);
+    await this.#sense();
+    const { screen, readings } = this.#feedback;
+    const seen = [screen.text, ...readings].join("\n");
+    this.conversation.add({ role: "user", content, screen: seen, ...this.#images() }, true);
     this.#feedback = this.#newFeedback();
     while (this.usage.turns < maxTurns) {
       const outcome = await this.#conclude(await this.#takeTurn());
@@ -194,6 +201,15 @@ class Loop {
     return this.#observed;
   }
 
+  async #sense(): Promise<void> {
+    this.#feedback.sense(await this.#readings?.take(this.#signal));
+  }
+
+  #images(): Pick<AgentMessage, "images"> {
+    const { images } = this.#feedback;
+    return images.length ? { images: images.map(({ mediaType, data }) => ({ mediaType, data })) } : {};
+  }
+
   async #tell(remarks: string[], allRan: boolean, userSays?: string): Promise<void> {
     const feedback = this.#feedback;
     const compose = (): AgentMessage => {
@@ -202,13 +218,12 @@ class Loop {
         role: "user",
         content: lines.filter(Boolean).join("\n"),
         ...(feedback.screen.text && { screen: feedback.screen.text }),
-        ...(feedback.images.length > 0 && {
-          images: feedback.images.map(({ mediaType, data }) => ({ mediaType, data })),
-        }),
+        ...this.#images(),
         ...(!userSays && { feedback: true }),
       };
     };
     await this.#observe(feedback.needsWhole);
+    await this.#sense();
     if (!feedback.screen.whole && this.conversation.wouldOverflow(compose())) await this.#observe(true);
     const message = compose();
     this.#feedback = this.#newFeedback();

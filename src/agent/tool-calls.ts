@@ -3,6 +3,7 @@ import type { Bus } from "../runtime/bus.ts";
 import { CommandError } from "../runtime/errors.ts";
 import type { Report } from "../runtime/events.ts";
 import type { RunOptions } from "../runtime/run-options.ts";
+import type { Readings } from "../runtime/senses.ts";
 import { Feedback, observeOrSayWhy } from "./feedback.ts";
 import type { Message } from "./tokens.ts";
 import { notRun } from "./verdict.ts";
@@ -29,10 +30,12 @@ const RESULT_TOKENS = 6000;
 /** The calls that someone else's agent makes on a bus. What happens between two calls is told with the second. */
 export class ToolCalls {
   readonly bus: Bus;
+  readonly #readings: Readings | undefined;
   #feedback = new Feedback(RESULT_TOKENS);
 
   constructor(bus: Bus) {
     this.bus = bus;
+    this.#readings = bus.senses?.listen({ defaults: true, observes: true });
     bus.on((event) => this.#feedback.take(event));
   }
 
@@ -61,6 +64,7 @@ export class ToolCalls {
     // What has shown at once is told at once. "Nothing changed" is said only of a screen that has come to rest.
     const seen = await observeOrSayWhy(this.bus, { whole: feedback.needsWhole, after: "requests", signal });
     feedback.see(seen.text ? seen : await observeOrSayWhy(this.bus, { signal }));
+    feedback.sense(await this.#readings?.take(signal));
     this.#feedback = new Feedback(RESULT_TOKENS);
     const remarks = [faults, ending?.text && `${ending.verb}: ${ending.text}`, skipped.length > 0 && notRun(skipped)];
     const lines = feedback.account({

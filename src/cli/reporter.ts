@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { echoLine, resultText } from "../runtime/echo.ts";
 import type { BusEvent, Ending, Result } from "../runtime/events.ts";
+import type { Sensed, Senses } from "../runtime/senses.ts";
 import { isPicture, type Picture } from "../runtime/surface.ts";
 import { print, tell } from "./output.ts";
 
@@ -23,6 +24,9 @@ interface Nested {
 }
 
 const MAX_NESTED = 100_000;
+/** Tokens a second. A terminal or a pipe takes more than a model does. */
+const READINGS_BUDGET = 4000;
+const MAX_READINGS = 10_000;
 
 function rounded(ms: number): number {
   return Math.round(ms * 10) / 10;
@@ -33,6 +37,8 @@ export class Reporter {
   readonly #options: ReporterOptions;
   /** By queue, while a top-level statement runs on it. */
   readonly #running = new Map<string | undefined, Nested>();
+  /** With JSON: the readings that wait for the next line. */
+  #readings: string[] = [];
   #folder: string | undefined;
   #pictures = 0;
   #ending = false;
@@ -52,12 +58,34 @@ export class Reporter {
     }
   }
 
+  /** Shows the readings of the sensors that `S` turns on, as they come. Returns what shows the last ones, and ends that. */
+  follow(senses: Senses | undefined): (signal?: AbortSignal) => Promise<void> {
+    const readings = senses?.listen({ live: true, budget: READINGS_BUDGET });
+    const shown = (async (): Promise<void> => {
+      for await (const sensed of readings ?? []) this.#takeReadings(sensed);
+    })();
+    return async (signal?: AbortSignal): Promise<void> => {
+      const last = await readings?.take(signal).catch(() => undefined);
+      if (last) this.#takeReadings(last);
+      readings?.close();
+      await shown;
+      for (const line of this.#readings.splice(0)) tell(line);
+    };
+  }
+
   /** A run is over. The JSON line of the statement that ended it has waited for this, to carry its text. */
   conclude(ending: Ending | undefined): void {
     const outcome = ending?.verb === "fail" ? { ok: false, error: ending.text } : { value: ending?.text || undefined };
-    if (this.#last) print(jsonLine({ ...this.#last.result, ...outcome }, this.#last.nested));
+    if (this.#last) print(jsonLine({ ...this.#last.result, ...outcome }, this.#last.nested, this.#readings.splice(0)));
     this.#last = undefined;
     this.#ending = false;
+  }
+
+  #takeReadings({ lines, picture }: Sensed): void {
+    const { json, results = print } = this.#options;
+    const all = picture ? [...lines, `[screen] ${this.#save(picture).path}`] : lines;
+    if (json) this.#readings = [...this.#readings, ...all].slice(-MAX_READINGS);
+    else for (const line of all) results(line);
   }
 
   #takeResult(result: Result): void {
@@ -79,7 +107,7 @@ export class Reporter {
       const text = picture ? picture.path : resultText(result);
       if (text !== undefined) results(text);
     } else if (this.#ending && ok && !depth && !channel) this.#last = { result, nested };
-    else if (!parent) print(jsonLine({ ...result, value }, nested));
+    else if (!parent) print(jsonLine({ ...result, value }, nested, this.#readings.splice(0)));
     else if (value !== undefined && parent.values.length < MAX_NESTED) parent.values.push({ source, value });
     else if (value !== undefined) parent.leftOut++;
   }
@@ -97,7 +125,8 @@ export class Reporter {
 
 function jsonLine(
   { source, ok, value, error, code, tried, notes, channel, atMs, tookMs }: Result,
-  nested?: Nested,
+  nested: Nested | undefined,
+  readings: string[],
 ): string {
   return JSON.stringify({
     source,
@@ -109,6 +138,7 @@ function jsonLine(
     values: nested?.values.length ? nested.values : undefined,
     valuesLeftOut: nested?.leftOut || undefined,
     notes,
+    readings: readings.length ? readings : undefined,
     channel,
     atMs: rounded(atMs),
     tookMs: rounded(tookMs),

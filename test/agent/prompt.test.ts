@@ -23,7 +23,7 @@ describe("the system prompt", () => {
   it("lists only what the surface and the policy offer", async () => {
     const plain = await promptOf({});
     expect(plain).toMatch(/^navigate URL/m);
-    expect(plain).not.toMatch(/^(eval|upload|run|S|tab|launch|!|p|M) |>>|Secrets/m);
+    expect(plain).not.toMatch(/^(eval|upload|run|tab|launch|!|p|M) |>>|Secrets/m);
     const wide = await promptOf({ allow: ["eval", "files"], scripts: ".", out: "." });
     for (const start of [/^eval /m, /^upload /m, /^run /m, />> FILE/]) expect(wide).toMatch(start);
   });

@@ -75,6 +75,7 @@ async function run(files: string[], flags: Flags): Promise<void> {
     const reporter = new Reporter({ ...flags, awaitsEnding: true });
     const end = (report: Report): number => conclude(report, reporter, json);
     bus.on((event) => reporter.take(event));
+    const lastReadings = reporter.follow(bus.senses);
     const options = { script: true, keepGoing, signal };
     const code = stdin
       ? end(await bus.stream(stdinText(), { ...options, raw: true }))
@@ -83,6 +84,7 @@ async function run(files: string[], flags: Flags): Promise<void> {
     if (stdin) process.stdin.destroy();
     // Closing the browser would cancel a request that the last statement began.
     await bus.surface.settle("requests", signal);
+    await lastReadings(signal);
     return code;
   });
 }

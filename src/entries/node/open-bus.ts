@@ -3,6 +3,7 @@ import type { Surface } from "../../runtime/surface.ts";
 import { createSenses } from "../../senses/senses.ts";
 import type { Sources } from "../../senses/source.ts";
 import { fileAppender, scriptLoader } from "./files.ts";
+import { machineSources } from "./sources.ts";
 
 /** What `openBrowser` and `openDesktop` both take. */
 export interface OpenOptions extends Omit<BusOptions, "surface" | "append" | "loadScript" | "senses"> {
@@ -14,15 +15,17 @@ export interface OpenOptions extends Omit<BusOptions, "surface" | "append" | "lo
   sources?: Sources;
 }
 
-/** A bus over a surface of this machine, with its files and senses. The surface is closed if the options are bad. */
-export async function openBus(surface: Surface, options: OpenOptions): Promise<Bus> {
+/**
+ * A bus over a surface of this machine, with its files and senses. `own` are the surface's sensor sources. The surface
+ * is closed if the options are bad.
+ */
+export async function openBus(surface: Surface, options: OpenOptions, own: Sources = {}): Promise<Bus> {
   try {
     return createBus({
       ...options,
       surface,
-      senses: createSenses(options.sources),
-      // `S` only sizes pictures, since no sensor reports by itself.
-      unoffered: ["S", ...(options.scripts === undefined ? ["run"] : []), ...(options.unoffered ?? [])],
+      senses: createSenses({ ...machineSources(options), ...own, ...options.sources }),
+      unoffered: [...(options.scripts === undefined ? ["run"] : []), ...(options.unoffered ?? [])],
       loadScript: scriptLoader(options.scripts),
       append: options.out === undefined ? undefined : fileAppender(options.out),
     });
