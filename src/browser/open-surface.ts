@@ -6,11 +6,12 @@ import type { Policy } from "../runtime/policy.ts";
 import type { SurfaceEvent } from "../runtime/surface.ts";
 import { attach } from "./attach.ts";
 import { BrowserSurface } from "./browser-surface.ts";
-import { Connection, ignore } from "./cdp.ts";
+import { Connection, ignore, type Transport } from "./cdp.ts";
 import { Downloads } from "./downloads.ts";
 import { launch } from "./launch.ts";
 import { type BrowserOptions, DEFAULT_VIEWPORT } from "./options.ts";
 import { PageLog } from "./page-log.ts";
+import { Recorder } from "./recorder.ts";
 import { loadStorageState, readStorageState, saveStorageState } from "./storage-state.ts";
 import { Tabs } from "./tabs.ts";
 import { goTo, toUrl, windowVerbs } from "./window-verbs.ts";
@@ -24,8 +25,12 @@ function startUrl(text: string): URL {
   }
 }
 
-/** Starts or attaches to a browser, and opens the start page. */
-export async function openBrowserSurface(options: BrowserOptions, policy: Policy): Promise<BrowserSurface> {
+/** Starts or attaches to a browser, unless it is `given` the way to one, and opens the start page. */
+export async function openBrowserSurface(
+  options: BrowserOptions,
+  policy: Policy,
+  given?: Transport,
+): Promise<BrowserSurface> {
   const { cdp, headed, secretFields, out, storageState, saveStorage } = options;
   if (cdp !== undefined && (options.profile ?? storageState) !== undefined)
     throw new SetupError("A browser reached with --cdp keeps its own profile. Leave out --profile and --storage-state");
@@ -33,8 +38,8 @@ export async function openBrowserSurface(options: BrowserOptions, policy: Policy
   const start = options.url === undefined ? undefined : startUrl(options.url);
   const refusal = (url: URL): string | undefined =>
     url.href === start?.href ? undefined : policy.urlRefusal(url, start);
-  const launched = cdp === undefined ? launch(options) : undefined;
-  const transport = launched ?? (await attach(cdp as string));
+  const launched = cdp === undefined && !given ? launch(options) : undefined;
+  const transport = launched ?? given ?? (await attach(cdp as string));
   const connection = new Connection(transport);
   const events = new Listeners<(event: SurfaceEvent) => void>();
   let closing = false;
@@ -46,8 +51,9 @@ export async function openBrowserSurface(options: BrowserOptions, policy: Policy
   const log = new PageLog(emit);
   const downloads = new Downloads(out, emit);
   const visited = new Set(state?.origins.map(({ origin }) => origin));
-  const tabs = new Tabs(connection.root, {
-    ...{ shared, secretFields, emit, log, visited },
+  const recorder = options.onGesture && new Recorder(options.onGesture, () => tabs, !!launched);
+  const tabs: Tabs = new Tabs(connection.root, {
+    ...{ shared, secretFields, emit, log, visited, recorder },
     viewport: options.viewport ?? (launched && DEFAULT_VIEWPORT),
     // A web page cannot lead to a file, so only these two cases need each navigation looked at.
     refusal: policy.origins || start?.protocol === "file:" ? refusal : undefined,

@@ -1,3 +1,5 @@
+import type { Gesture } from "../runtime/gesture.ts";
+
 export interface BrowserOptions {
   /** The start page: a URL, or the path of a file. By default a blank page. */
   url?: string;
@@ -19,6 +21,8 @@ export interface BrowserOptions {
   executablePath?: string;
   /** A CSS selector for fields that hold secrets, besides password fields and those with `data-action-secret`. */
   secretFields?: string;
+  /** Is given what a person does in the browser, as statements. */
+  onGesture?: (gesture: Gesture) => void;
 }
 
 export const DEFAULT_VIEWPORT: { width: number; height: number } = { width: 1280, height: 720 };

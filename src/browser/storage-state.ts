@@ -1,8 +1,8 @@
-import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
+import { readFile } from "node:fs/promises";
 import type { Protocol } from "devtools-protocol";
 import { messageOf, SetupError } from "../runtime/errors.ts";
 import { ignore, type Session } from "./cdp.ts";
+import { writeWhole } from "./write-whole.ts";
 
 const VERSION = 1;
 
@@ -109,10 +109,7 @@ export async function saveStorageState(browser: Session, visited: Iterable<strin
         .map((origin, index) => ({ origin, localStorage: stores[index] as OriginState["localStorage"] }))
         .filter(({ localStorage }) => localStorage.length),
     };
-    const draft = `${path}.${process.pid}.tmp`;
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(draft, `${JSON.stringify(state, null, 2)}\n`, { mode: 0o600 });
-    await rename(draft, path);
+    await writeWhole(path, `${JSON.stringify(state, null, 2)}\n`);
   } catch (error) {
     throw new SetupError(`The storage state was not saved to ${path}: ${messageOf(error)}`);
   }

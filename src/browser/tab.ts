@@ -11,6 +11,7 @@ import { describeDialog, Interruptions } from "./interruptions.ts";
 import { followLoading } from "./loading.ts";
 import type { PageLog } from "./page-log.ts";
 import { RealHands } from "./real-hands.ts";
+import type { Recorder } from "./recorder.ts";
 import type { RemoteFrame } from "./remote-frame.ts";
 
 export interface TabOptions extends WorldOptions {
@@ -19,6 +20,8 @@ export interface TabOptions extends WorldOptions {
   refusal?: (url: URL) => string | undefined;
   emit(event: SurfaceEvent): void;
   log: PageLog;
+  /** Present while a person is being recorded. */
+  recorder?: Recorder;
   /** Collects the origins that our tabs have shown. */
   visited: Set<string>;
 }
@@ -49,7 +52,7 @@ export class Tab implements DomHost {
   readonly sessions: Set<Session> = new Set();
   readonly #options: TabOptions;
 
-  constructor(session: Session, target: Pick<Protocol.Target.TargetInfo, "targetId" | "url">, options: TabOptions) {
+  constructor(session: Session, target: Protocol.Target.TargetInfo, options: TabOptions) {
     this.id = target.targetId;
     this.url = target.url;
     this.session = session;
@@ -57,6 +60,7 @@ export class Tab implements DomHost {
     this.documents = new Documents(this.id, this.interruptions);
     this.hands = new RealHands(session, this.interruptions, this.activity, options.viewport);
     this.#followPage();
+    options.recorder?.followWindow(this, target);
     const { viewport } = options;
     const emulated = [
       session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
@@ -114,7 +118,7 @@ export class Tab implements DomHost {
 
   /** Sets a session up before its target runs any script: the tab's own, or that of a frame in another process. */
   async #prepare(session: Session): Promise<void> {
-    const { shared, secretFields, refusal } = this.#options;
+    const { shared, secretFields, refusal, recorder } = this.#options;
     this.sessions.add(session);
     this.documents.follow(session);
     this.#options.log.follow(session, () => this.ours);
@@ -140,10 +144,13 @@ export class Tab implements DomHost {
       children.delete(sessionId);
     });
     const noteFrames = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): void => {
+      // A page that was attached late may have loaded unseen.
+      if (frame.id === this.id && !this.url && URL.canParse(frame.url))
+        this.url = frame.url + (frame.urlFragment ?? "");
       this.documents.noteParent(frame.id, frame.parentId);
       childFrames.forEach(noteFrames);
     };
-    const source = `if(!globalThis.clx){const clxOptions=${JSON.stringify({ shared, secretFields })};${frameScript}}`;
+    const source = `if(!globalThis.clx){const clxOptions=${JSON.stringify({ shared, secretFields, records: !!recorder })};${frameScript}}`;
     await Promise.all([
       session.send("Page.enable"),
       session.send("Page.setLifecycleEventsEnabled", { enabled: true }),
@@ -153,6 +160,7 @@ export class Tab implements DomHost {
       // A person who shares the browser keeps its file chooser.
       shared || session.send("Page.setInterceptFileChooserDialog", { enabled: true }),
       session.send("Runtime.addBinding", { name: REPORT_BINDING, executionContextName: WORLD }),
+      recorder?.followDocuments(this, session),
       session.send("Page.addScriptToEvaluateOnNewDocument", { source, worldName: WORLD, runImmediately: true }),
       session.send("Network.enable", { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 }),
       refusal && session === this.session && this.#screenNavigations(refusal),

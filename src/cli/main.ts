@@ -13,6 +13,10 @@ interface Subcommand {
 const SUBCOMMANDS: Record<string, Subcommand> = {
   run: { summary: "run scripts, or statements as they arrive on stdin", load: () => import("./commands/run.ts") },
   agent: { summary: "have a model do a task", load: () => import("./commands/agent.ts") },
+  open: { summary: "hold a surface open for later commands", load: () => import("./commands/open.ts") },
+  close: { summary: "end a session", load: () => import("./commands/close.ts") },
+  repl: { summary: "type statements, with history and completion", load: () => import("./commands/repl.ts") },
+  record: { summary: "write a script from what you do in a browser", load: () => import("./commands/record.ts") },
   mcp: { summary: "serve a browser or the desktop to an MCP client", load: () => import("./commands/mcp.ts") },
   check: { summary: "parse scripts without running them", load: () => import("./commands/check.ts") },
   doctor: {

@@ -1,5 +1,6 @@
 import { ScriptError } from "../language/errors.ts";
 import { messageOf } from "../runtime/errors.ts";
+import { StatusLine } from "./status-line.ts";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it is there to find
 const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f]/g;
@@ -11,19 +12,48 @@ export const stdoutClosed: AbortSignal = closing.signal;
 process.stdout.on("error", () => closing.abort());
 process.stderr.on("error", () => {});
 
+/** Where a command's output goes. */
+export interface Sink {
+  stdout(text: string): void;
+  stderr(text: string): void;
+  status(text: string | undefined): void;
+}
+
+const statusLine = new StatusLine(process.stderr);
+
 /** Text from a page must not be able to steer the terminal. A pipe gets it as it is. */
 function write(stream: NodeJS.WriteStream, text: string): void {
+  if (stream.isTTY) statusLine.makeWayFor(text);
   if (stream.writable) stream.write(stream.isTTY ? text.replace(CONTROLS, "\ufffd") : text);
+}
+
+/** This process's own streams. */
+export const OWN_OUTPUT: Sink = {
+  stdout: (text: string): void => write(process.stdout, text),
+  stderr: (text: string): void => write(process.stderr, text),
+  status: (text: string | undefined): void => statusLine.set(text?.replace(CONTROLS, " ")),
+};
+
+let sink = OWN_OUTPUT;
+
+/** Sends all output elsewhere, as a session does for the client whose command it is running. */
+export function redirectOutput(to: Sink = OWN_OUTPUT): void {
+  sink = to;
 }
 
 /** A result: one or more lines on stdout. */
 export function print(text: string): void {
-  write(process.stdout, `${text}\n`);
+  sink.stdout(`${text}\n`);
 }
 
 /** Anything that is not a result: on stderr. */
 export function tell(text: string, end: string = "\n"): void {
-  write(process.stderr, text + end);
+  sink.stderr(text + end);
+}
+
+/** What is being waited for. Only a terminal shows it, and only once it has taken a while. */
+export function showStatus(text?: string): void {
+  sink.status(text);
 }
 
 export function printError(error: unknown): void {

@@ -5,7 +5,7 @@ import { echoLine, resultText } from "../runtime/echo.ts";
 import type { BusEvent, Ending, Result } from "../runtime/events.ts";
 import type { Sensed, Senses } from "../runtime/senses.ts";
 import { isPicture, type Picture } from "../runtime/surface.ts";
-import { print, tell } from "./output.ts";
+import { print, showStatus, tell } from "./output.ts";
 
 export interface ReporterOptions {
   json?: boolean;
@@ -54,6 +54,7 @@ export class Reporter {
     else if (event.type === "result") this.#takeResult(event);
     else if (event.type === "start") {
       tell(echoLine(event));
+      if (!event.channel) showStatus(event.source);
       if (!event.depth) this.#running.set(event.channel, { values: [], leftOut: 0 });
     }
   }
@@ -96,6 +97,7 @@ export class Reporter {
     const parent = depth ? (this.#running.get(channel) ?? this.#running.get(undefined)) : undefined;
     const nested = depth ? undefined : this.#running.get(channel);
     if (!depth) this.#running.delete(channel);
+    if (!channel) showStatus();
     for (const note of notes) tell(`note: ${note}`);
     // A block fails with its statement's error, so that is shown once, by the block.
     if (!ok && code !== "stopped" && (tried || !parent))

@@ -83,7 +83,7 @@ export function policyOptions({ allow, secret: secrets = [], origins, out }: Pol
 }
 
 export function namesSurface(flags: SurfaceFlags): boolean {
-  return flags.url !== undefined || flags.cdp !== undefined || "desktop" in flags;
+  return flags.url !== undefined || flags.cdp !== undefined || "desktop" in flags || "tab" in flags;
 }
 
 /** The flags, with a blank browser if they name no surface. */
@@ -92,7 +92,10 @@ export function orBlank<Flags extends SurfaceFlags>(flags: Flags): Flags {
 }
 
 /** Opens the surface that the flags name. Only that surface's code is loaded. */
-export async function openSurface(flags: SurfaceFlags, options: OpenOptions = {}): Promise<Bus> {
+export async function openSurface(
+  flags: SurfaceFlags,
+  options: OpenOptions & Pick<BrowserOptions, "onGesture"> = {},
+): Promise<Bus> {
   const { url, headed, viewport, cdp, profile, storageState, saveStorage } = flags;
   const all = { ...policyOptions(flags), ...options };
   if (flags.desktop) {
@@ -101,7 +104,7 @@ export async function openSurface(flags: SurfaceFlags, options: OpenOptions = {}
     return bus;
   }
   if (url === undefined && cdp === undefined)
-    throw new SetupError("there is nothing to operate. Add --url URL or --desktop");
+    throw new SetupError("there is nothing to operate. Add --url URL or --desktop, or start a session with clx open");
   const { openBrowser } = await import("../entries/browser.ts");
   return openBrowser({ ...all, url, headed, viewport, cdp, profile, storageState, saveStorage });
 }

@@ -120,6 +120,10 @@ export class ViewInspector implements Inspector {
     );
   }
 
+  isRef(word: string): boolean {
+    return !!this.#refs.pinOf(word);
+  }
+
   #withPins(selector: Selector): Selector {
     const { role, name, in: scope } = selector;
     return {

@@ -171,4 +171,6 @@ export interface Inspector {
   until(expectation: Expectation | "change", signal: AbortSignal): Promise<Found | Met | Problem>;
   /** The first line is the page's: its role is `page`, its name the title and its value the URL. */
   list(options: LookOptions): Promise<Line[] | Problem>;
+  /** Whether a listing has given this word as a ref. */
+  isRef?(word: string): boolean;
 }

@@ -46,7 +46,9 @@ interface Level {
 const VERSION = 1;
 const HEADER = /^\s*(speed|fps|clx)\s*:\s*(\d*\.?\d+)\s*$/;
 
-/** Where each parsed command was written, for errors that are found after parsing. */
+const LOCATED = /^(j|run|label|click|fill|select|submit|hover|focus|drag|upload|scroll|read)$/;
+
+/** Where a parsed command was written, for errors that are found after parsing, and for repairs. */
 export const positions: WeakMap<Command, Position> = new WeakMap();
 
 function newLevel(opened?: Token): Level {
@@ -147,7 +149,7 @@ export class Parser {
     if ("fault" in reading) level.faults.push(reading);
     else {
       level.sides.push(reading.command);
-      if (/^(j|run|label)$/.test(reading.command.type)) positions.set(reading.command, start);
+      if (LOCATED.test(reading.command.type)) positions.set(reading.command, start);
     }
     level.tokens = [];
     level.body = undefined;

@@ -123,6 +123,15 @@ export class Bus {
     return { channels: this.#channels.busy, held: this.#world.held.ids };
   }
 
+  /** Whether results carry lasting targets, as with the `durable` option. */
+  get durable(): boolean {
+    return this.#world.durable;
+  }
+
+  set durable(on: boolean) {
+    this.#world.durable = on;
+  }
+
   /** Aborts at the next `stop`, for a producer that would otherwise go on to another run. */
   get stopSignal(): AbortSignal {
     return this.#stops.signal;

@@ -42,6 +42,8 @@ export interface Context {
   note(text: string): void;
   /** The lasting form of each target that the command has found, in the order of its fields. */
   durables: (Target<number> | undefined)[];
+  /** How many of its fields a `fill` had set when it failed. */
+  filled?: number;
 }
 
 /** Runs a command. What it returns is the command's value; to fail, it throws. */

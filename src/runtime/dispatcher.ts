@@ -95,13 +95,13 @@ export class Dispatcher {
     if (!handler)
       throw new CommandError("unsupported", `${command.type} is not available on the ${surface.kind} surface`);
     for (const hook of this.hooks) {
-      const verdict = await this.#asHost(() => hook(secrets.mask(command), context), context.signal);
+      const verdict = await this.asHost(() => hook(secrets.mask(command), context), context.signal);
       if (verdict === false) throw new CommandError("refused", "the app refused this command");
     }
     if (context.queue.tap) await this.endTap(command.type, context);
     const call = (): unknown => handler(command as unknown as CustomCommand, context);
     const value = await (this.custom.has(command.type)
-      ? this.#asHost(call, context.signal)
+      ? this.asHost(call, context.signal)
       : unlessAborted(call(), context.signal));
     if (isPicture(value)) this.#world.picture = value;
     return secrets.mask(value);
@@ -117,7 +117,8 @@ export class Dispatcher {
     return items.length;
   }
 
-  async #asHost(call: () => unknown, signal: AbortSignal): Promise<unknown> {
+  /** Calls the host's code, which may start runs of its own. */
+  async asHost<T>(call: () => T | Promise<T>, signal: AbortSignal): Promise<T> {
     const lane = { tail: Promise.resolve() };
     this.lanes.push(lane);
     try {

@@ -26,7 +26,7 @@ export interface Result extends Started {
   notes?: string[];
   /** With `observeWaits`: what changed on screen up to the end of this wait. */
   seen?: Observation;
-  /** With the bus's `durable` option: the command with a lasting target in place of each one that it found. */
+  /** With the bus's `durable` option: the command, or the part of it that was done, with lasting targets. */
   durable?: Command;
 }
 

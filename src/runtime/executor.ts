@@ -5,7 +5,7 @@ import type { Channels } from "./channels.ts";
 import { onAbort, unlessAborted } from "./clock.ts";
 import type { Context, World } from "./context.ts";
 import type { Dispatcher } from "./dispatcher.ts";
-import { CommandError } from "./errors.ts";
+import { asCommandError, CommandError } from "./errors.ts";
 import type { BusEvent, Ending, Report, Result } from "./events.ts";
 import type { Includes } from "./includes.ts";
 import type { Queue, Schedule } from "./queue.ts";
@@ -37,6 +37,8 @@ export interface Scope {
   headers: ScriptOptions;
   /** The ids of the scripts that led here. */
   chain: string[];
+  /** Inside a `try`. */
+  optional?: boolean;
 }
 
 const STEPS_PER_BREATH = 500;
@@ -128,7 +130,9 @@ export class Executor {
     const step = new Step(this.#world, command, source, scope, this.elapsed);
     let outcome: Outcome;
     try {
-      outcome = await this.#complete(step, scope);
+      const completed = this.#complete(step, scope);
+      const { recover } = scope.owner.options;
+      outcome = await (recover ? completed.catch((thrown) => this.#recover(thrown, step, scope)) : completed);
     } catch (thrown) {
       if (command.as) delete vars[command.as];
       scope.schedule.due = undefined;
@@ -141,6 +145,27 @@ export class Executor {
     if (!keepsTime(command, step, scope)) scope.schedule.due = undefined;
     step.succeed(shown);
     return flow;
+  }
+
+  /** Lets the host do a failed statement another way. Throws the failure unless it has. */
+  async #recover(thrown: unknown, { context }: Step, scope: Scope): Promise<Outcome> {
+    const { owner, queue, schedule, signal, chain, optional } = scope;
+    const { secrets } = this.#world;
+    const { written: command } = context;
+    if (optional || command.try || queue.channel || schedule !== queue || signal.aborted) throw thrown;
+    const { code, message } = asCommandError(thrown);
+    const { source } = secrets.redact(command, context.source);
+    const broken = {
+      command,
+      source,
+      error: new CommandError(code, secrets.mask(message)),
+      file: chain.at(-1),
+      signal,
+    };
+    const recovered = await this.#dispatcher.asHost(() => owner.options.recover?.(broken), signal);
+    if (!recovered) throw thrown;
+    context.note("it was repaired");
+    return recovered;
   }
 
   /** Replaces a statement's variables, performs it, and puts its value where it is to go. */
@@ -161,7 +186,7 @@ export class Executor {
   }
 
   async #perform(command: Resolved, context: Context, scope: Scope): Promise<Outcome> {
-    const inner = { ...scope, depth: scope.depth + 1 };
+    const inner = { ...scope, depth: scope.depth + 1, optional: scope.optional || command.try };
     let flow: Flow;
     switch (command.type) {
       case "block":

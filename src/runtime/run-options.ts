@@ -1,5 +1,23 @@
+import type { Command } from "../language/commands.ts";
 import type { ReplyOptions } from "../language/reply-reader.ts";
+import type { CommandError } from "./errors.ts";
 import type { BusEvent } from "./events.ts";
+
+/** A statement that has just failed. */
+export interface Broken {
+  command: Command;
+  /** As it may be shown. */
+  source: string;
+  error: CommandError;
+  /** The script that it is in. */
+  file?: string;
+  signal: AbortSignal;
+}
+
+export interface Recovered {
+  /** The value to show for the statement. */
+  value?: unknown;
+}
 
 export interface RunOptions {
   /**
@@ -19,6 +37,11 @@ export interface RunOptions {
   timeLimitMs?: number;
   /** Give each `wf` and `wait_for` result what changed on screen up to then. */
   observeWaits?: boolean;
+  /**
+   * Is given a statement that has failed on the main queue, outside `try` and `|`. It may run others on the bus in its
+   * place. If it gives anything, the statement counts as done.
+   */
+  recover?: (broken: Broken) => Promise<Recovered | undefined>;
   /** Stops this run. */
   signal?: AbortSignal;
   /** This run's events, and those of the channels that it starts. */

@@ -1,4 +1,4 @@
-import { type Command, nestedCommands, type Target } from "../language/commands.ts";
+import { type Command, type Field, nestedCommands, type Target } from "../language/commands.ts";
 import type { Context } from "./context.ts";
 import { asCommandError, CommandError } from "./errors.ts";
 import type { Result, Started } from "./events.ts";
@@ -85,8 +85,18 @@ export class Step {
     const tried = written.try && !signal.aborted;
     const error = failure.source && !this.#scope.depth ? `${failure.source}: ${message}` : message;
     if (!signal.aborted) failure.source ??= shown.source;
-    this.#finish({ ...shown, ok: false, error, code: failure.code, tried });
+    this.#finish({ ...shown, ok: false, error, code: failure.code, tried, ...this.#partDone() });
     return tried ? undefined : failure;
+  }
+
+  /** The fields that a `fill` set before it failed stay set, so a saved script needs them. */
+  #partDone(): Pick<Result, "durable"> {
+    const { world, written, source, durables, filled } = this.context;
+    const whole = world.durable && filled ? withDurables(written, durables) : undefined;
+    if (!whole || !("fields" in whole)) return {};
+    const [first, ...rest] = whole.fields.slice(0, filled) as [Field, ...Field[]];
+    const part: Command = rest.length ? { type: "fill", fields: [first, ...rest] } : { type: "fill", ...first };
+    return { durable: world.secrets.redact(part, source, false).command };
   }
 
   #echo(source: string): void {

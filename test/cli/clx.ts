@@ -24,7 +24,9 @@ export function folder(files = {}): string {
 export function launch([program, ...args], { cwd = folder(), env = {} } = {}) {
   // No key or address of the developer's may reach a test.
   const clean = Object.entries(process.env).filter(([name]) => !/_API_KEY$|_BASE_URL$/.test(name));
-  const child = spawn(program, args, { cwd, env: { ...Object.fromEntries(clean), ...env } });
+  // Nor may a test reach the developer's sessions or history.
+  const own = { XDG_RUNTIME_DIR: folder(), XDG_STATE_HOME: folder(), CLX_SESSION: "" };
+  const child = spawn(program, args, { cwd, env: { ...Object.fromEntries(clean), ...own, ...env } });
   const run = {
     child,
     stdout: "",

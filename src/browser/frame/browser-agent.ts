@@ -6,6 +6,7 @@ import { IGNORED, takesText } from "../../dom/nodes.ts";
 import type { Answer, Query } from "../../elements/queries.ts";
 import { lineage } from "../../elements/tree.ts";
 import { clipboardEvent } from "./editors.ts";
+import type { GestureWatch } from "./gestures.ts";
 import { showParts, suspects } from "./hidden-parts.ts";
 import { stillness } from "./stillness.ts";
 import { allRows, Sweep, virtualPanes } from "./virtual-lists.ts";
@@ -29,6 +30,7 @@ const STARTS_INPUT = /^(pointerdown|pointermove|keydown|wheel|beforeinput)$/;
 
 /** The agent in a browser's frame. It runs in an isolated world, which the page's own scripts cannot see into. */
 export class BrowserAgent extends FrameAgent {
+  gestures: GestureWatch | undefined;
   readonly #options: WorldOptions;
   /** The guard rose without noting that input begins, since a release or a stray event is no beginning. */
   #unmarked = false;
@@ -188,6 +190,7 @@ export class BrowserAgent extends FrameAgent {
   /** We are leaving a browser that lives on. Nothing of ours listens after this. */
   leave(): void {
     clearTimeout(this.#lapse);
+    this.gestures?.stop();
     this.guard.listen(false);
     this.changes.close();
     Reflect.deleteProperty(globalThis, "clx");

@@ -1,14 +1,17 @@
 /** The script that the browser surface runs in each frame. The driver calls `clx`, and only JSON crosses. */
 import { messageOf } from "../../runtime/errors.ts";
 import { BrowserAgent } from "./browser-agent.ts";
-import { REPORT_BINDING, type WorldOptions } from "./world.ts";
+import { GestureWatch } from "./gestures.ts";
+import { GESTURE_BINDING, REPORT_BINDING, type WorldOptions } from "./world.ts";
 
 declare const clxOptions: WorldOptions;
 
 const world = globalThis as unknown as Record<string, unknown>;
-const agent = new BrowserAgent(clxOptions, (verdict) =>
-  (world[REPORT_BINDING] as (json: string) => void)(JSON.stringify(verdict)),
-);
+const push = (binding: string, value: object): void =>
+  (world[binding] as (json: string) => void)(JSON.stringify(value));
+const agent = new BrowserAgent(clxOptions, (verdict) => push(REPORT_BINDING, verdict));
+if (clxOptions.records)
+  agent.gestures = new GestureWatch(agent.tree, clxOptions.secretFields, (gesture) => push(GESTURE_BINDING, gesture));
 
 world.clxAgent = agent;
 world.clx = (json: string): string | Promise<string> => {

@@ -2,19 +2,32 @@ import type { Command } from "commander";
 import { DEFAULT_CONTEXT_TOKENS, DEFAULT_MAX_TURNS, runLoop } from "../../agent/loop.ts";
 import type { AgentEvent, AgentResult, AnswerCheck } from "../../agent/options.ts";
 import { readText } from "../../entries/node/files.ts";
+import { asText } from "../../language/strings.ts";
 import { answerCheck } from "../../models/answer-schema.ts";
 import { PROVIDER_NAMES, prepareModel } from "../../models/providers.ts";
+import type { Saver } from "../../replay/saver.ts";
 import type { Bus } from "../../runtime/bus.ts";
 import { messageOf, SetupError } from "../../runtime/errors.ts";
 import { EXIT } from "../exit.ts";
 import { count, variables } from "../flags.ts";
-import { print, tell } from "../output.ts";
+import {
+  addSessionFlag,
+  type HeldSurface,
+  inSession,
+  onSurface,
+  type SessionFlags,
+  sessionFor,
+} from "../on-surface.ts";
+import { print, showStatus, tell } from "../output.ts";
 import { Reporter } from "../reporter.ts";
-import { addSurfaceFlags, openSurface, type SurfaceFlags } from "../surface-flags.ts";
+import { checkWritable, storeScript } from "../stored-files.ts";
+import { addSurfaceFlags } from "../surface-flags.ts";
 import { personAtTerminal } from "../terminal.ts";
-import { withBus } from "../with-bus.ts";
+import { prepareTrace } from "../trace/prepare.ts";
 
-interface Flags extends SurfaceFlags {
+interface Flags extends SessionFlags {
+  save?: string;
+  trace?: string;
   model: string;
   baseUrl?: string;
   maxTurns: number;
@@ -54,7 +67,12 @@ function progress(bus: Bus, flags: Flags): (event: AgentEvent) => void {
   const reporter = new Reporter({ ...flags, results: tell });
   let prose = "";
   let turn = 0;
+  let pieces = 0;
   return (event): void => {
+    if (event.type === "turn") pieces = 0;
+    if (event.type === "turn") showStatus("waiting for the model");
+    if (event.type === "text" || event.type === "reasoning")
+      showStatus(`the model is ${event.type === "text" ? "writing" : "reasoning"} (${++pieces})`);
     if (event.type === "prose") prose += event.text;
     // A turn is announced once the model has answered, so that a failure to reach it is the only line.
     if (event.type === "text" && turn) tell(`— turn ${turn}`);
@@ -79,36 +97,57 @@ function summary({ status, usage }: AgentResult<unknown>): string {
   return `${status}: ${turns} turn${turns === 1 ? "" : "s"}, ${tokens}, ${(ms / 1000).toFixed(1)} s`;
 }
 
-async function agent(task: string, flags: Flags): Promise<void> {
+/** Only a task that is done is given, so a failed run never replaces a good script. */
+async function save(saver: Saver, path: string, task: string | undefined, signal: AbortSignal): Promise<void> {
+  if (task === undefined) return tell(`${path} is not saved, since the task was not done`);
+  const written = await saver.script(task, signal).catch((error) => {
+    throw new Error(`${path} is not saved: ${messageOf(error)}`);
+  });
+  await storeScript(path, written);
+}
+
+/** Gives the exit code. */
+export async function agent(task: string, flags: Flags, held?: HeldSurface): Promise<number> {
   if (!task.trim()) throw new SetupError("the task is empty. Say what the model should do");
   // The SDK would print its notices on stdout, among the results.
   globalThis.AI_SDK_LOG_WARNINGS = false;
   const schema = flags.schema === undefined ? undefined : await readSchema(flags.schema);
   const loadModel = prepareModel(flags.model, { baseURL: flags.baseUrl });
   const person = personAtTerminal();
-  const open = (): Promise<Bus> => {
-    // The provider loads while the browser starts. If that fails, it fails again below.
-    setTimeout(() => loadModel().catch(() => {}));
-    return openSurface(flags, { vars: flags.var, confirm: person?.confirm });
-  };
-  await withBus(open, async (bus, signal) => {
+  if (flags.save !== undefined) checkWritable(flags.save);
+  const startTrace = await prepareTrace(flags.trace);
+  // The provider loads while the browser starts. If that fails, it fails again below.
+  setTimeout(() => loadModel().catch(() => {}));
+  return onSurface(held, flags, { vars: flags.var, confirm: person?.confirm }, async (bus, signal) => {
     const { maxTurns, raw, startsInReasoning, context: contextTokens, maxTokens: responseTokens } = flags;
     const settings = { maxTurns, raw, startsInReasoning, contextTokens, responseTokens };
-    const model = await loadModel();
+    const loaded = await loadModel();
+    const saver = flags.save === undefined ? undefined : new (await import("../../replay/saver.ts")).Saver(bus);
+    const trace = startTrace?.(bus);
+    const model = trace?.watch(loaded) ?? loaded;
     const onEvent = progress(bus, flags);
-    const result = await runLoop({ ...settings, bus, model, task, schema, signal, onEvent, ask: person?.ask }).catch(
-      (error) => {
+    const result = await runLoop({ ...settings, bus, model, task, schema, signal, onEvent, ask: person?.ask })
+      .finally(() => saver?.stop())
+      .catch(async (error) => {
         if (error.result?.usage.turns > 1) tell(summary(error.result));
+        await trace?.write(task, `failed: ${messageOf(error)}`, false);
         throw error;
-      },
-    );
+      });
+    showStatus();
     const { status, answer, usage, stopped } = result;
     if (flags.json) print(JSON.stringify({ status, answer, usage: { ...usage, ms: Math.round(usage.ms) } }));
     else if (status === "done") print(schema ? JSON.stringify(answer) : `${answer}`);
     else if (!signal.aborted) (schema || stopped || status === "out_of_turns" ? tell : print)(`${answer}`);
     tell(summary(result));
+    await trace?.write(task, `${summary(result)}. ${asText(answer)}`, status === "done");
+    if (saver) await save(saver, flags.save as string, status === "done" ? task : undefined, signal);
     return status === "done" ? EXIT.ok : EXIT.failed;
   });
+}
+
+async function action(task: string, flags: Flags, command: Command): Promise<void> {
+  const session = await sessionFor(command);
+  process.exitCode = await (session ? inSession(session, { name: "agent", args: [task, flags] }) : agent(task, flags));
 }
 
 export function define(command: Command): void {
@@ -125,7 +164,9 @@ export function define(command: Command): void {
     .option("--starts-in-reasoning", "run nothing before </think> (default: for models known to need it)")
     .option("--no-starts-in-reasoning", "never wait for </think>")
     .option("--var <NAME=VALUE>", "set $NAME, for the task to mention", variables)
+    .option("--save <file>", "if the task is done, write what worked as a script for clx run")
+    .option("--trace <file.html>", "write a timeline of the run, with screenshots and what the model saw")
     .option("--json", "a JSON line for each statement, then one with the status, answer and usage")
     .option("--verbose", "also show what the model is told after each turn");
-  addSurfaceFlags(command).addHelpText("after", EXAMPLES).action(agent);
+  addSurfaceFlags(addSessionFlag(command)).addHelpText("after", EXAMPLES).action(action);
 }

@@ -6,14 +6,28 @@ import type { Report } from "../../runtime/events.ts";
 import type { RunOptions } from "../../runtime/run-options.ts";
 import { EXIT } from "../exit.ts";
 import { each, variables } from "../flags.ts";
+import {
+  addSessionFlag,
+  type HeldSurface,
+  inSession,
+  onSurface,
+  type SessionFlags,
+  sessionFor,
+} from "../on-surface.ts";
 import { print, tell } from "../output.ts";
+import type { LoadModel } from "../repair.ts";
 import { Reporter } from "../reporter.ts";
-import { type Checked, checkFile, checkText, readsStdin, SCRIPT_FOLDER, stdinText } from "../scripts.ts";
-import { addSurfaceFlags, openSurface, type SurfaceFlags } from "../surface-flags.ts";
+import { type Checked, checkFile, checkText, readsStdin, SCRIPT_FOLDER, STDIN, stdinText } from "../scripts.ts";
+import { addSurfaceFlags } from "../surface-flags.ts";
 import { personAtTerminal } from "../terminal.ts";
-import { withBus } from "../with-bus.ts";
+import { prepareTrace } from "../trace/prepare.ts";
 
-interface Flags extends SurfaceFlags {
+interface Flags extends SessionFlags {
+  changes?: boolean;
+  trace?: string;
+  model?: string;
+  baseUrl?: string;
+  save?: boolean;
   e?: string[];
   json?: boolean;
   keepGoing?: boolean;
@@ -23,6 +37,7 @@ interface Flags extends SurfaceFlags {
 const EXAMPLES = `
 Files and -e are checked whole before anything runs. On stdin, each statement runs as it arrives.
 The echo goes to stderr, and results to stdout. "clx prompt" prints a summary of the language.
+With no surface, it uses the one that "clx open" holds.
 
 Examples:
   clx run --url http://localhost:3000 -e look
@@ -63,30 +78,70 @@ async function runScripts(
   return code;
 }
 
-async function run(files: string[], flags: Flags): Promise<void> {
+/** Throws unless the flags that belong to a repair make sense together. Gives what loads the model. */
+async function prepareRepair({ model, baseUrl, save, e }: Flags, stdin: boolean): Promise<LoadModel | undefined> {
+  if (model === undefined && !save && baseUrl === undefined) return undefined;
+  if (model === undefined) throw new SetupError(`${save ? "--save" : "--base-url"} is for repairs, which need --model`);
+  if (stdin || (save && e))
+    throw new SetupError(`${stdin ? "--model repairs" : "--save writes to"} script files. Give one`);
+  return (await import("../repair.ts")).prepareRepairModel(model, baseUrl);
+}
+
+/** Gives the exit code. On a held surface, `-e` and stdin are a turn: what they hold or start outlasts them. */
+export async function run(files: string[], flags: Flags, held?: HeldSurface): Promise<number> {
   const { e: inline, json, keepGoing } = flags;
   const stdin = readsStdin(files, inline);
   const scripts = stdin ? [] : await Promise.all(inline ? [checkText(inline.join("\n"))] : files.map(checkFile));
   const faults = scripts.flatMap((script) => script.faults);
   if (faults.length) throw new ScriptError(faults);
+  const loadModel = await prepareRepair(flags, stdin);
+  const startTrace = await prepareTrace(flags.trace);
   const confirm = personAtTerminal(stdin)?.confirm;
-  const open = (): Promise<Bus> => openSurface(flags, { vars: flags.var, scripts: SCRIPT_FOLDER, confirm });
-  await withBus(open, async (bus, signal) => {
+  return onSurface(held, flags, { vars: flags.var, scripts: SCRIPT_FOLDER, confirm }, async (bus, signal) => {
+    const trace = startTrace?.(bus);
+    const repairs = loadModel && new (await import("../repair.ts")).Repairs(bus, loadModel, trace);
     const reporter = new Reporter({ ...flags, awaitsEnding: true });
-    const end = (report: Report): number => conclude(report, reporter, json);
-    bus.on((event) => reporter.take(event));
+    let failure: string | undefined;
+    const end = (report: Report): number => {
+      failure ??= report.error?.message;
+      return conclude(report, reporter, json);
+    };
+    const unlisten = bus.on((event) => (repairs?.busy ? repairs.show(event) : reporter.take(event)));
     const lastReadings = reporter.follow(bus.senses);
-    const options = { script: true, keepGoing, signal };
-    const code = stdin
-      ? end(await bus.stream(stdinText(), { ...options, raw: true }))
-      : await runScripts(bus, scripts, options, end);
-    // An open pipe would keep the process alive after a failure.
-    if (stdin) process.stdin.destroy();
-    // Closing the browser would cancel a request that the last statement began.
-    await bus.surface.settle("requests", signal);
-    await lastReadings(signal);
-    return code;
+    const script = !held || !(stdin || inline);
+    const options = { script, keepGoing, signal, recover: repairs?.recover };
+    let code: number = EXIT.failed;
+    try {
+      if (flags.changes && !held) await bus.observe({ signal });
+      code = stdin
+        ? end(await bus.stream(held?.stdin() ?? stdinText(), { ...options, raw: true, timeLimitMs: 0 }))
+        : await runScripts(bus, scripts, options, end);
+      // An open pipe would keep the process alive after a failure.
+      if (stdin && !held) process.stdin.destroy();
+      // Closing the browser would cancel a request that the last statement began.
+      await bus.surface.settle("requests", signal);
+      await lastReadings(signal);
+      if (flags.changes && !signal.aborted) await printChanges(bus, signal, json);
+      await repairs?.conclude({ inline: inline?.join("\n"), save: flags.save, passed: !code && !signal.aborted });
+      return code;
+    } finally {
+      await lastReadings(AbortSignal.abort());
+      unlisten();
+      await trace?.write(files.join(" ") || "clx run", code ? `failed: ${failure ?? "not all ran"}` : "all ran", !code);
+    }
   });
+}
+
+async function printChanges(bus: Bus, signal: AbortSignal, json?: boolean): Promise<void> {
+  const { text, whole } = await (await import("../../agent/feedback.ts")).observeOrSayWhy(bus, { signal });
+  if (json) print(JSON.stringify({ changes: text, whole }));
+  else if (text) print(text);
+}
+
+async function action(files: string[], flags: Flags, command: Command): Promise<void> {
+  const named = readsStdin(files, flags.e) ? [STDIN] : files;
+  const session = await sessionFor(command);
+  process.exitCode = await (session ? inSession(session, { name: "run", args: [named, flags] }) : run(files, flags));
 }
 
 export function define(command: Command): void {
@@ -96,6 +151,11 @@ export function define(command: Command): void {
     .option("-e <text>", "run this text", each)
     .option("--json", "one JSON line on stdout for each top-level statement")
     .option("--keep-going", "go on after a failure; the exit code is still 1")
-    .option("--var <NAME=VALUE>", "set $NAME", variables);
-  addSurfaceFlags(command).addHelpText("after", EXAMPLES).action(run);
+    .option("--var <NAME=VALUE>", "set $NAME", variables)
+    .option("--changes", "at the end, print what has changed on screen")
+    .option("--trace <file.html>", "write a timeline of the run, with screenshots")
+    .option("--model <PROVIDER:NAME>", "have this model repair a step whose target is lost, and show the diff")
+    .option("--base-url <url>", "where the provider's API is")
+    .option("--save", "write the repairs to the scripts, if the run passes");
+  addSurfaceFlags(addSessionFlag(command)).addHelpText("after", EXAMPLES).action(action);
 }

@@ -66,6 +66,7 @@ export async function fill(command: Resolved<"fill" | "select">, context: Contex
     }
   } catch (thrown) {
     const { code, message } = asCommandError(thrown);
+    context.filled = filled;
     const done =
       filled > 1 ? `the ${filled} fields before it were` : filled ? "the field before it was" : "nothing was";
     throw new CommandError(code, secrets.maskQuoted(message) + (checked && !filled ? "" : `; ${done} filled`));
