@@ -10,7 +10,7 @@ rmSync("dist", { recursive: true, force: true });
 
 const FOR_PAGES: BuildOptions = { bundle: true, minify: true, format: "iife", target: "es2022", charset: "utf8" };
 const SCRIPT_TAG = "src/entries/global.ts";
-const FRAME_SCRIPT = "src/browser/frame/main.ts";
+const SENT_TO_FRAMES = { "frame-script": "src/browser/frame/main.ts", "device-script": "src/devices/web/main.ts" };
 const GUARDIAN = "src/desktop/guardian-main.ts";
 const COMMAND = "src/cli/main.ts";
 
@@ -20,6 +20,7 @@ const entries = readdirSync("src/entries")
 
 await build({
   entryPoints: [
+    { in: "src/devices/system/midi-keeper.ts", out: "midi-keeper" },
     ...entries.map((path) => ({ in: path, out: basename(path).split(".")[0] as string })),
     ...(existsSync(COMMAND) ? [{ in: COMMAND, out: "clx" }] : []),
     { in: GUARDIAN, out: "guardian" },
@@ -31,16 +32,16 @@ await build({
   format: "esm",
   platform: "node",
   packages: "external",
-  external: ["#frame-script"],
+  external: ["#frame-script", "#device-script"],
   target: "es2023",
 });
 
 if (existsSync(SCRIPT_TAG)) await build({ ...FOR_PAGES, entryPoints: [SCRIPT_TAG], outfile: "dist/clx.global.js" });
 
-// The browser surface sends this to each frame as text.
-if (existsSync(FRAME_SCRIPT)) {
-  const { outputFiles } = await build({ ...FOR_PAGES, entryPoints: [FRAME_SCRIPT], write: false });
-  writeFileSync("dist/frame-script.js", `export default ${JSON.stringify(outputFiles?.[0]?.text)};\n`);
+// The browser surface sends these to each frame as text.
+for (const [name, path] of Object.entries(SENT_TO_FRAMES)) {
+  const { outputFiles } = await build({ ...FOR_PAGES, entryPoints: [path], write: false });
+  writeFileSync(`dist/${name}.js`, `export default ${JSON.stringify(outputFiles?.[0]?.text)};\n`);
 }
 
 const tsc = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin/tsc");

@@ -12,6 +12,7 @@ const PLACES: Record<Offer["surface"], string> = {
   browser: "a web browser",
   page: "a web app",
   desktop: "a computer's desktop",
+  devices: "devices, with no screen,",
   memory: "an app",
 };
 

@@ -20,6 +20,10 @@ export class Documents {
     return this.#byFrame.get(this.#top);
   }
 
+  get live(): RemoteFrame[] {
+    return [...this.#byFrame.values()];
+  }
+
   noteParent(frameId: string, parentId: string | undefined): void {
     if (parentId) this.#parents.set(frameId, parentId);
   }

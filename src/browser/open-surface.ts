@@ -9,6 +9,7 @@ import { BrowserSurface } from "./browser-surface.ts";
 import { Connection, ignore, type Transport } from "./cdp.ts";
 import { Downloads } from "./downloads.ts";
 import { launch } from "./launch.ts";
+import type { MainWorld } from "./main-world.ts";
 import { type BrowserOptions, DEFAULT_VIEWPORT } from "./options.ts";
 import { PageLog } from "./page-log.ts";
 import { Recorder } from "./recorder.ts";
@@ -30,6 +31,7 @@ export async function openBrowserSurface(
   options: BrowserOptions,
   policy: Policy,
   given?: Transport,
+  mainWorld?: MainWorld,
 ): Promise<BrowserSurface> {
   const { cdp, headed, secretFields, out, storageState, saveStorage } = options;
   if (cdp !== undefined && (options.profile ?? storageState) !== undefined)
@@ -53,11 +55,13 @@ export async function openBrowserSurface(
   const visited = new Set(state?.origins.map(({ origin }) => origin));
   const recorder = options.onGesture && new Recorder(options.onGesture, () => tabs, !!launched);
   const tabs: Tabs = new Tabs(connection.root, {
-    ...{ shared, secretFields, emit, log, visited, recorder },
+    ...{ shared, secretFields, emit, log, visited, recorder, mainWorld },
+    launched: !!launched,
     viewport: options.viewport ?? (launched && DEFAULT_VIEWPORT),
     // A web page cannot lead to a file, so only these two cases need each navigation looked at.
     refusal: policy.origins || start?.protocol === "file:" ? refusal : undefined,
   });
+  if (mainWorld) mainWorld.tabs = tabs;
   const close = async (saveTo?: string): Promise<void> => {
     closing = true;
     try {

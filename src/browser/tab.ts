@@ -9,6 +9,7 @@ import { Documents } from "./documents.ts";
 import { REPORT_BINDING, WORLD, type WorldOptions } from "./frame/world.ts";
 import { describeDialog, Interruptions } from "./interruptions.ts";
 import { followLoading } from "./loading.ts";
+import type { MainWorld } from "./main-world.ts";
 import type { PageLog } from "./page-log.ts";
 import { RealHands } from "./real-hands.ts";
 import type { Recorder } from "./recorder.ts";
@@ -22,6 +23,9 @@ export interface TabOptions extends WorldOptions {
   log: PageLog;
   /** Present while a person is being recorded. */
   recorder?: Recorder;
+  mainWorld?: MainWorld;
+  /** We started the browser, so none of its tabs is just a person's. */
+  launched: boolean;
   /** Collects the origins that our tabs have shown. */
   visited: Set<string>;
 }
@@ -44,13 +48,12 @@ export class Tab implements DomHost {
   refused: string | undefined;
   /** How many windows it has opened, some of which may not be tabs yet. */
   opened: number = 0;
-  /** We operate it, or have: it is not just a person's other tab. */
-  ours: boolean = false;
   /** The file field whose chooser the page last opened. */
   chooser: { session: Session; backendNodeId?: number; mode: string } | undefined;
   /** The tab's own, and those of its frames in other processes. */
   readonly sessions: Set<Session> = new Set();
   readonly #options: TabOptions;
+  #ours = false;
 
   constructor(session: Session, target: Protocol.Target.TargetInfo, options: TabOptions) {
     this.id = target.targetId;
@@ -68,6 +71,16 @@ export class Tab implements DomHost {
         session.send("Emulation.setDeviceMetricsOverride", { ...viewport, deviceScaleFactor: 1, mobile: false }),
     ];
     this.ready = Promise.all([...emulated, this.#prepare(session)]).then(ignore, ignore);
+  }
+
+  /** We operate it, or have: it is not just a person's other tab. */
+  get ours(): boolean {
+    return this.#ours;
+  }
+
+  set ours(ours: boolean) {
+    this.#ours = ours;
+    for (const session of ours ? this.sessions : []) this.#options.mainWorld?.follow(session);
   }
 
   frames(): Promise<RemoteFrame[]> {
@@ -121,6 +134,7 @@ export class Tab implements DomHost {
     const { shared, secretFields, refusal, recorder } = this.#options;
     this.sessions.add(session);
     this.documents.follow(session);
+    if (this.ours || this.#options.launched) this.#options.mainWorld?.follow(session);
     this.#options.log.follow(session, () => this.ours);
     session.on("Page.frameNavigated", ({ frame: { securityOrigin: origin } }) => {
       if (this.ours && /^https?:/.test(origin)) this.#options.visited.add(origin);

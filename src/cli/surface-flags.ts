@@ -14,6 +14,7 @@ export interface PolicyFlags {
   secret?: string[];
   origins?: string[];
   out?: string;
+  device?: string[];
 }
 
 export interface SurfaceFlags
@@ -55,6 +56,11 @@ export function addPolicyFlags(command: Command): Command {
       each,
     )
     .option("--origins <list>", "the only origins that may be opened, with commas between", list)
+    .option(
+      "--device <what>",
+      "plug in pad, midi, midi:PORT, NAME=pad, NAME=midi[:PORT] or voice, and offer it to a model",
+      each,
+    )
     .option("--out <dir>", "the folder for >> FILE, pictures and downloads")
     .optionsGroup("Options:");
 }
@@ -74,12 +80,12 @@ export function addSurfaceFlags(command: Command): Command {
   return addPolicyFlags(command);
 }
 
-export function policyOptions({ allow, secret: secrets = [], origins, out }: PolicyFlags): OpenOptions {
+export function policyOptions({ allow, secret: secrets = [], origins, out, device }: PolicyFlags): OpenOptions {
   const unknown = allow?.find((name) => !PERMISSIONS.includes(name));
   if (unknown) throw new SetupError(`--allow does not know ${show(unknown)}. Choose from: ${PERMISSIONS.join(", ")}`);
   if (out !== undefined && statSync(out, { throwIfNoEntry: false })?.isFile())
     throw new SetupError(`--out ${out} is a file, not a folder`);
-  return { allow, origins, out, secrets: Object.fromEntries(secrets.map(secret)) };
+  return { allow, origins, out, devices: device, secrets: Object.fromEntries(secrets.map(secret)) };
 }
 
 export function namesSurface(flags: SurfaceFlags): boolean {
@@ -103,6 +109,8 @@ export async function openSurface(
     raisePriority();
     return bus;
   }
+  if (url === undefined && cdp === undefined && all.devices)
+    return (await import("../entries/devices.ts")).openDevices(all);
   if (url === undefined && cdp === undefined)
     throw new SetupError("there is nothing to operate. Add --url URL or --desktop, or start a session with clx open");
   const { openBrowser } = await import("../entries/browser.ts");

@@ -3,13 +3,15 @@ import type { BrowserOptions } from "../browser/options.ts";
 import type { Bus } from "../runtime/bus.ts";
 import { Policy } from "../runtime/policy.ts";
 import type { Sources } from "../senses/source.ts";
+import { browserDevices } from "./node/browser-devices.ts";
 import { type OpenOptions, openBus } from "./node/open-bus.ts";
 
 export type OpenBrowserOptions = BrowserOptions & OpenOptions;
 
 /** A bus that operates a Chromium. Rejects with a `SetupError` if there is none, or the start page cannot be opened. */
 export async function openBrowser(options: OpenBrowserOptions = {}): Promise<Bus> {
-  const surface = await openBrowserSurface(options, new Policy(options));
+  const site = browserDevices(options.devices);
+  const surface = await openBrowserSurface(options, new Policy(options), undefined, site.mainWorld);
   const sources: Sources = {};
-  return openBus(surface, options, sources);
+  return openBus(surface, options, sources, site);
 }

@@ -28,6 +28,8 @@ export interface BusOptions extends PolicyOptions {
   clock?: Clock;
   /** Verbs beyond the surface's own: devices and sensors. */
   handlers?: Handlers;
+  /** Called as the bus closes, when all that was held has been let go and the surface is still open. */
+  onClose?: () => unknown;
   /** Gives `S` and `?`. */
   senses?: SensesFactory;
   /** Reads the scripts that `run` names. Without it, `run` fails. */
@@ -195,6 +197,14 @@ export class Bus {
     };
   }
 
+  /** Adds the verbs of devices, as the `handlers` option does. Returns what puts back those that it had. */
+  provide(handlers: Handlers): () => void {
+    const { builtIn } = this.#dispatcher;
+    const before = Object.keys(handlers).map((verb) => [verb, builtIn[verb as keyof Handlers]]);
+    Object.assign(builtIn, handlers);
+    return (): void => void Object.assign(builtIn, Object.fromEntries(before));
+  }
+
   /** Adds a hook that sees each command before its handler does. Returns what removes it. */
   beforeCommand(hook: CommandHook): () => void {
     return this.#dispatcher.hooks.on(hook);
@@ -243,7 +253,7 @@ export class Bus {
 
   close(): Promise<void> {
     this.#closed ??= this.stop()
-      .then(() => this.senses?.close())
+      .then(() => Promise.all([this.senses?.close(), this.#options.onClose?.()]))
       .then(() => this.surface.close());
     return this.#closed;
   }

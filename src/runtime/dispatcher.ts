@@ -38,14 +38,14 @@ export class Dispatcher {
    * those may dispatch, and must not wait for themselves.
    */
   readonly lanes: Lane[] = [{ tail: Promise.resolve() }];
-  readonly #builtIn: Handlers;
+  readonly builtIn: Handlers;
   readonly #world: World;
   readonly #append: Appender | undefined;
 
   constructor(world: World, handlers: Handlers = {}, append?: Appender) {
     this.#world = world;
     this.#append = append;
-    this.#builtIn = {
+    this.builtIn = {
       ...elementVerbs,
       ...waitVerbs,
       fill,
@@ -61,7 +61,7 @@ export class Dispatcher {
   handlerFor(verb: string): Handler | undefined {
     const own =
       builtInVerb(verb) && !this.#world.surface.lacks?.includes(verb)
-        ? this.#builtIn[verb as keyof Handlers]
+        ? this.builtIn[verb as keyof Handlers]
         : undefined;
     return this.custom.get(verb)?.at(-1)?.handler ?? (own as Handler | undefined);
   }

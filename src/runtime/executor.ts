@@ -61,7 +61,7 @@ function sourceOf(command: Command): string {
 
 /** Whether the next wait still counts from when the last was due to end. */
 function keepsTime(command: Command, { tookMs }: Step, { queue }: Scope): boolean {
-  const timed = "duration" in command || (command.type === "k" && !!queue.channel);
+  const timed = "duration" in command || command.type === "p" || (command.type === "k" && !!queue.channel);
   return KEEPS_TIME.test(command.type) || (DEVICE.test(command.type) && (timed || tookMs < INSTANT_MS));
 }
 

@@ -89,7 +89,7 @@ export type Settling = "navigation" | "requests" | "quiet";
 
 /** All that the executor sees of a page, a browser or a desktop. */
 export interface Surface extends Inspector {
-  kind: "page" | "browser" | "desktop" | "memory";
+  kind: "page" | "browser" | "desktop" | "devices" | "memory";
   /** What secrets are bound to unless they name their own: the start page's origin. */
   home?: string;
   /** Listings give each control's position. */

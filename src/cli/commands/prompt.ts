@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { systemPrompt } from "../../agent/prompt.ts";
+import type { Port } from "../../devices/ports.ts";
 import { openBus } from "../../entries/node/open-bus.ts";
 import { gbnfGrammar } from "../../language/grammar.ts";
 import type { Offer } from "../../runtime/bus.ts";
@@ -26,7 +27,9 @@ export async function offerOf(flags: Flags): Promise<Offer> {
   const handlers = Object.fromEntries(OWN_VERBS[kind].map((verb) => [verb, nothing]));
   const lacks = flags.desktop ? ["upload"] : [];
   const unopened = { kind, handlers, lacks, onEvent: () => nothing, close: nothing } as unknown as Surface;
-  return (await openBus(unopened, policyOptions(flags))).offer();
+  const unplugged = async (): Promise<Port<unknown>> => ({ send: (): undefined => {}, close: nothing });
+  const site = { backend: { pad: unplugged, midi: unplugged }, watchMidi: async (): Promise<void> => {} };
+  return (await openBus(unopened, policyOptions(flags), {}, site)).offer();
 }
 
 async function prompt(flags: Flags): Promise<void> {
