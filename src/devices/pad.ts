@@ -59,12 +59,13 @@ export class Pad {
         await sleepUntil(world.clock, rested, signal);
         schedule.due = undefined;
       }
+      if (action !== "down" || duration !== undefined) schedule.due ??= world.clock.now();
       const opposites = controls.flatMap((control) => OPPOSITES[control] ?? []);
       await this.#set({ ...all(opposites, 0), ...all(controls, 1) }, context);
       if (action === "down" && duration === undefined) return;
       const ms = duration ?? TAP_MS;
       // A queue that has fallen behind catches up in its waits, never by a press too short to be seen.
-      if (schedule.due !== undefined && world.clock.now() - schedule.due > ms / 3) schedule.due = undefined;
+      if (world.clock.now() - (schedule.due as number) > ms / 3) schedule.due = undefined;
       await pause(context, ms);
     }
     await this.#set(all(controls, 0), context);

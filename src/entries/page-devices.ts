@@ -11,9 +11,9 @@ import type { Sources } from "../senses/source.ts";
 
 /**
  * Gives a page's bus `p`, `M` and `v`. Call it before the app asks for MIDI access. `declared` names devices, as
- * `--device` does. Returns what takes them away again.
+ * `--device` does. Returns what stops the bus, so that nothing stays held, and takes them away again.
  */
-export function addDevices(bus: Pick<Bus, "provide">, declared: string[] = []): () => Promise<unknown> {
+export function addDevices(bus: Pick<Bus, "provide" | "stop">, declared: string[] = []): () => Promise<unknown> {
   const { specs } = readDeclarations(declared);
   if (specs.some(({ target }) => target)) throw new SetupError("a page cannot send to one of the system's MIDI ports");
   const present = firstPorts(specs);
@@ -24,8 +24,9 @@ export function addDevices(bus: Pick<Bus, "provide">, declared: string[] = []): 
     installDevices(present);
     void devices.plugIn();
   }
-  return (): Promise<unknown> => {
+  return async (): Promise<unknown> => {
     withdraw();
+    await bus.stop();
     return devices.close();
   };
 }

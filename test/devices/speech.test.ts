@@ -1,5 +1,4 @@
 import { spawn } from "node:child_process";
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { clx, folder, launch, until } from "../cli/clx.ts";
@@ -14,7 +13,7 @@ describe.runIf(process.platform === "linux")("v", () => {
     const modules = ["module-null-sink sink_name=out", `module-native-protocol-unix auth-anonymous=1 socket=${socket}`];
     const flags = ["-n", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm"];
     const server = launch(["pulseaudio", ...flags, ...modules.flatMap((each) => ["-L", each])], { env });
-    await until(() => existsSync(socket));
+    await until(async () => (await launch(["pactl", "info"], { env }).ended).code === 0);
     const recorder = spawn(
       "parec",
       ["-d", "out.monitor", "--format=u8", "--channels=1", "--rate=8000", "--latency-msec=50"],

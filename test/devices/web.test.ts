@@ -43,7 +43,7 @@ describe("inside a page", () => {
     const contents = `import { commandBus } from "./dist/page.js"; import { addDevices } from "./dist/page-devices.js";
       window.bus = commandBus; window.remove = addDevices(commandBus);`;
     const stdin = { contents, resolveDir: join(import.meta.dirname, "../..") };
-    const { outputFiles } = await build({ stdin, bundle: true, write: false });
+    const { outputFiles } = await build({ stdin, bundle: true, write: false, logLevel: "error" });
     const app = site.add((_request, response) => response.end(outputFiles[0].text), "/app.js");
     const { default: puppeteer } = await import("puppeteer-core");
     const { findBrowser } = await import("../../src/browser/find-browser.ts");
