@@ -8,7 +8,7 @@ const say = (text, env) => clx(["run", "--device", "voice", "-e", text], { env }
 describe.runIf(process.platform === "linux")("v", () => {
   it("is heard on the sound server, also when its text looks like a flag", async () => {
     const home = folder();
-    const socket = join(home, "pulse");
+    const socket = join(home, "socket");
     const env = { HOME: home, XDG_RUNTIME_DIR: home, PULSE_SERVER: `unix:${socket}` };
     const modules = ["module-null-sink sink_name=out", `module-native-protocol-unix auth-anonymous=1 socket=${socket}`];
     const flags = ["-n", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm"];

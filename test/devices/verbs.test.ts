@@ -130,7 +130,7 @@ it("a prompt lists the verbs of declared devices only", async () => {
   const port = async () => ({ close() {} });
   const verbsOf = async (options) => {
     const surface = { kind: "desktop", handlers: {}, onEvent() {} };
-    const bus = await openBus(surface, options, { backend: { pad: port, midi: port } });
+    const bus = await openBus(surface, options, {}, { backend: { pad: port, midi: port } });
     return systemPrompt(bus.offer()).match(/^[pMv!](?= )/gm);
   };
   expect(await verbsOf({})).toBeNull();

@@ -13,8 +13,8 @@ const PADS_SEEN = PAD_EXAMPLES.flatMap(([, , seen]) => seen);
 const NOTES_SEEN = MIDI_EXAMPLES.flatMap(([, , messages]) => messages.map((bytes) => ["CLX midi1", ...bytes]));
 const PATIENT = { timeout: 30_000 };
 
-let site: any;
-let bus: any;
+let site: Awaited<ReturnType<typeof startSite>>;
+let bus: Awaited<ReturnType<typeof openBrowser>>;
 let path = "";
 const page = (code) => site.evaluate(path, code);
 async function open(html) {

@@ -22,7 +22,12 @@ export interface OpenOptions extends Omit<BusOptions, "surface" | "append" | "lo
  * A bus over a surface of this machine, with its files and senses. `own` are the surface's sensor sources. The surface
  * is closed if the options are bad.
  */
-export async function openBus(surface: Surface, options: OpenOptions, own: Sources = {}, site?: DeviceSite): Promise<Bus> {
+export async function openBus(
+  surface: Surface,
+  options: OpenOptions,
+  own: Sources = {},
+  site?: DeviceSite,
+): Promise<Bus> {
   let bus: Bus | undefined;
   try {
     const devices = machineDevices(options.devices, site);
