@@ -5,6 +5,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   language: async () => (await import("./core/language.ts")).benchLanguage(),
   latency: async () => (await import("./core/latency.ts")).benchLatency(),
   web: async () => (await import("./web/index.ts")).benchWeb(),
+  tools: async () => (await import("./tools/index.ts")).benchTools(),
 };
 
 const wanted = process.argv.slice(2);

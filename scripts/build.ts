@@ -12,6 +12,7 @@ const FOR_PAGES: BuildOptions = { bundle: true, minify: true, format: "iife", ta
 const SCRIPT_TAG = "src/entries/global.ts";
 const SENT_TO_FRAMES = { "frame-script": "src/browser/frame/main.ts", "device-script": "src/devices/web/main.ts" };
 const GUARDIAN = "src/desktop/guardian-main.ts";
+const LAUNCHER = "src/cli/launcher.ts";
 const COMMAND = "src/cli/main.ts";
 
 const entries = readdirSync("src/entries")
@@ -34,6 +35,24 @@ await build({
   packages: "external",
   external: ["#frame-script", "#device-script"],
   target: "es2023",
+});
+
+await build({
+  entryPoints: [LAUNCHER],
+  outfile: "dist/clx.cjs",
+  bundle: true,
+  format: "cjs",
+  platform: "node",
+  target: "es2023",
+  minifyWhitespace: true,
+  define: { "import.meta.url": "__filename" },
+  plugins: [
+    {
+      name: "only what is used",
+      setup: (on): void =>
+        on.onResolve({ filter: /^(commander|node:.*)$/ }, () => ({ external: true, sideEffects: false })),
+    },
+  ],
 });
 
 if (existsSync(SCRIPT_TAG)) await build({ ...FOR_PAGES, entryPoints: [SCRIPT_TAG], outfile: "dist/clx.global.js" });

@@ -20,7 +20,7 @@ export const PLAYWRIGHT_MCP = "@playwright/mcp@0.0.88";
 export const DEVTOOLS_MCP = "chrome-devtools-mcp@1.17.0";
 
 /** Peers leave their files in a folder of their own, which goes when the benchmark ends. */
-function scratch(): string {
+export function scratch(): string {
   const folder = mkdtempSync(join(tmpdir(), "clx-bench-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
   return folder;

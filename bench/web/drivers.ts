@@ -23,7 +23,7 @@ export interface Driver {
 export type Start = (url: string) => Promise<{ drivers: Driver[]; close(): Promise<unknown> }>;
 
 /** The handles of the ten fields and of the button, in a tool's own listing. */
-function handles(listing: string, pattern: (name: string) => string): { fields: string[]; save: string } {
+export function handles(listing: string, pattern: (name: string) => string): { fields: string[]; save: string } {
   const [save = "", ...fields] = ["Save", ...FIELDS].map(
     (name) => new RegExp(pattern(name), "m").exec(listing)?.[1] as string,
   );

@@ -2,7 +2,7 @@ import { nestedCommands } from "../language/commands.ts";
 import { show } from "../language/strings.ts";
 import type { Bus, ObserveOptions } from "../runtime/bus.ts";
 import { unlessAborted } from "../runtime/clock.ts";
-import { resultText } from "../runtime/echo.ts";
+import { resultText, stillActive } from "../runtime/echo.ts";
 import { messageOf } from "../runtime/errors.ts";
 import type { BusEvent, Observation, Result } from "../runtime/events.ts";
 import type { Sensed } from "../runtime/senses.ts";
@@ -132,13 +132,12 @@ export class Feedback {
   }
 
   /** All that the model is told beside the screen. With `counts`, it is told how many statements ran before a failure. */
-  account({ allRan, counts = true, remarks, active: { channels, held } }: Account): string[] {
+  account({ allRan, counts = true, remarks, active }: Account): string[] {
     return [
       this.ran > 0 && (allRan && !this.failed ? "All ran." : counts && `${this.ran} ran.`),
       ...this.lines,
       ...remarks,
-      channels.length > 0 && `Still running: ${channels.map((name) => `@${name}`).join(" ")}`,
-      held.length > 0 && `Still held: ${held.join(", ")}`,
+      ...stillActive(active),
       ...this.readings,
       !this.screen.text && !this.readings.some((line) => line.startsWith("[screen]")) && "Nothing changed on screen.",
     ].filter((line) => typeof line === "string");

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { VERSION } from "../entries/node/version.ts";
-import { EXIT, exitCodeOf } from "./exit.ts";
-import { printError } from "./output.ts";
+import { EXIT } from "./exit.ts";
+import { failWith } from "./output.ts";
 
 /** A subcommand's file gives it its flags and its action. The action sets `process.exitCode`, or throws. */
 interface Subcommand {
@@ -57,8 +57,5 @@ try {
 } catch (error) {
   // Commander has printed its own message.
   if (error instanceof CommanderError) process.exitCode = error.exitCode && EXIT.usage;
-  else {
-    printError(error);
-    process.exitCode = exitCodeOf(error);
-  }
+  else failWith(error);
 }

@@ -3,9 +3,7 @@ import type { Command } from "commander";
 import type { OpenOptions } from "../entries/node/open-bus.ts";
 import type { Bus } from "../runtime/bus.ts";
 import { SetupError } from "../runtime/errors.ts";
-import { tell } from "./output.ts";
-import { askJob, findSession } from "./session/client.ts";
-import type { Job } from "./session/wire.ts";
+import { findSession } from "./session/client.ts";
 import { namesSurface, openSurface, type SurfaceFlags } from "./surface-flags.ts";
 import { withBus } from "./with-bus.ts";
 
@@ -14,6 +12,8 @@ export interface HeldSurface {
   bus: Bus;
   /** Aborts when the command is to stop. */
   signal: AbortSignal;
+  /** The `--out` that it was opened with. */
+  out?: string;
   stdin(): AsyncIterable<string>;
 }
 
@@ -39,15 +39,6 @@ export async function sessionFor(command: Command): Promise<Socket | undefined> 
   if (!socket || !fixed) return socket;
   socket.destroy();
   throw new SetupError(`a session's ${fixed.long} is set when it opens. Give it to clx open, or add --url URL`);
-}
-
-/** Has a session run a command, and gives its exit code. */
-export async function inSession(socket: Socket, job: Job): Promise<number> {
-  const stop = new AbortController();
-  process.once("SIGINT", () => stop.abort());
-  const { code } = await askJob(socket, job, stop.signal);
-  if (stop.signal.aborted) tell("interrupted");
-  return code;
 }
 
 /** Does a command's work on the held surface, or on the one that its flags name. Gives the exit code. */

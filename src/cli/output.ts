@@ -1,5 +1,6 @@
 import { ScriptError } from "../language/errors.ts";
 import { messageOf } from "../runtime/errors.ts";
+import { exitCodeOf } from "./exit.ts";
 import { StatusLine } from "./status-line.ts";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it is there to find
@@ -59,4 +60,10 @@ export function showStatus(text?: string): void {
 export function printError(error: unknown): void {
   if (process.env.CLX_DEBUG) console.error(error);
   else tell(error instanceof ScriptError ? error.message : `error: ${messageOf(error)}`);
+}
+
+/** Ends a command with an error that nothing else has dealt with. */
+export function failWith(error: unknown): void {
+  printError(error);
+  process.exitCode = exitCodeOf(error);
 }

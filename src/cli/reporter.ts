@@ -9,6 +9,8 @@ import { print, showStatus, tell } from "./output.ts";
 
 export interface ReporterOptions {
   json?: boolean;
+  /** No echo. */
+  quiet?: boolean;
   /** Where pictures go. By default, a new temporary folder. */
   out?: string;
   /** `conclude` will be called after each run. */
@@ -53,7 +55,7 @@ export class Reporter {
     if (event.type === "surface" && event.kind !== "change") tell(`[${event.kind}] ${event.text}`);
     else if (event.type === "result") this.#takeResult(event);
     else if (event.type === "start") {
-      tell(echoLine(event));
+      if (!this.#options.quiet) tell(echoLine(event));
       if (!event.channel) showStatus(event.source);
       if (!event.depth) this.#running.set(event.channel, { values: [], leftOut: 0 });
     }

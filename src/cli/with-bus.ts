@@ -27,7 +27,9 @@ export async function withBus<Held extends Pick<Bus, "stop" | "close"> & Partial
   try {
     bus = await open();
     onAbort(stop.signal, () => void bus?.stop());
-    bus.on?.((event) => event.type === "surface" && event.kind === "stop" && stop.abort(EXIT.interrupted));
+    // Where Ctrl+C stops only a statement, so does a person's Esc, which the bus has seen to.
+    if (!takesCtrlC)
+      bus.on?.((event) => event.type === "surface" && event.kind === "stop" && stop.abort(EXIT.interrupted));
     if (!stop.signal.aborted) process.exitCode = await work(bus, stop.signal);
   } catch (error) {
     if (!stop.signal.aborted) throw error;

@@ -46,7 +46,8 @@ function differences(before: Line[], after: Line[]): Expectation[] {
   const path = pathOf(after).replace(/[^/]*\d.*/, "");
   const moved = path && !pathOf(before).includes(path);
   const shown = new Set(before.map((line) => showLine({ ...line, facts: { ...line.facts, focused: undefined } })));
-  const states = content(after).flatMap((line): Expectation[] => {
+  // An editor's one field often has no name.
+  const states = after.flatMap((line): Expectation[] => {
     const { role, name, facts = {} } = line;
     if (!ROLES.has(role) || facts.secret || shown.has(showLine({ ...line, facts: { ...facts, focused: undefined } })))
       return [];

@@ -12,6 +12,7 @@ export interface Saved {
   task?: string;
   /** The start page. */
   url?: string;
+  desktop?: boolean;
   /** The names that were given as secrets, and as plain variables. */
   secrets: string[];
   vars: string[];
@@ -52,7 +53,7 @@ function plainUrl(url: string): string {
 }
 
 /** A script's text. Its first line gives the language's version, and its comments say what a replay needs. */
-export function savedScript({ commands, closing, task, url, secrets, vars }: Saved): string {
+export function savedScript({ commands, closing, task, url, desktop, secrets, vars }: Saved): string {
   const hidden = new Set(secrets);
   const named = commands
     .filter((command) => !CHECKS.test(command.type) || !JSON.stringify(command).includes(MASK))
@@ -72,6 +73,8 @@ export function savedScript({ commands, closing, task, url, secrets, vars }: Sav
   const set = all.flatMap(everyCommand).map((command) => (command.type === "set" ? command.name : command.as));
   const flags = [
     ...(url === undefined ? [] : [`--url ${plainUrl(url)}`]),
+    ...(desktop ? ["--desktop"] : []),
+    ...(all.flatMap(everyCommand).some(({ type }) => type === "launch") ? ["--allow apps"] : []),
     ...[...hidden].filter((name) => used.has(name)).map((name) => `--secret ${name}`),
     ...vars.filter((name) => used.has(name) && !set.includes(name)).map((name) => `--var ${name}=…`),
   ];

@@ -53,6 +53,7 @@ export class Saver {
       closing,
       task: bus.redact(task),
       url,
+      desktop: bus.surface.kind === "desktop",
       secrets: bus.offer().secrets,
       vars: this.#vars,
     });

@@ -18,3 +18,11 @@ export function resultText({ ok, value, command }: Result): string | undefined {
   if (command?.out) return `[${value} appended to ${command.out}]`;
   return isPicture(value) ? `[image ${value.width}x${value.height}]` : asText(value);
 }
+
+/** What outlasts a turn, for whoever takes the next. */
+export function stillActive({ channels, held }: { channels: string[]; held: string[] }): string[] {
+  return [
+    ...(channels.length ? [`Still running: ${channels.map((name) => `@${name}`).join(" ")}`] : []),
+    ...(held.length ? [`Still held: ${held.join(", ")}`] : []),
+  ];
+}

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 
-const CLX = join(import.meta.dirname, "../../dist/clx.js");
+export const CLX = join(import.meta.dirname, "../../dist/clx.cjs");
 
 export const until = (condition) => vi.waitUntil(condition, { timeout: 45_000, interval: 10 });
 

@@ -1,7 +1,5 @@
 import { request } from "node:http";
-import { join } from "node:path";
-import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { countTokens } from "gpt-tokenizer";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { clx, folder, start, until } from "../cli/clx.ts";
@@ -9,22 +7,7 @@ import { site } from "../cli/site.ts";
 import { warehouse } from "../cli/swagger.ts";
 import { serve } from "../models/model-server.ts";
 import { processesUnder } from "../session/processes.ts";
-
-const CLX = join(import.meta.dirname, "../../dist/clx.js");
-
-async function connect(transport, options = {}, name = "test") {
-  const client = new Client({ name, version: "1" }, options);
-  await client.connect(transport);
-  onTestFinished(() => client.close());
-  const run = async (script, options) => {
-    const result = await client.callTool({ name: "run", arguments: { script } }, options);
-    return { ...result, text: result.content[0].text };
-  };
-  return { client, run };
-}
-
-const overStdio = (args, env = {}) =>
-  connect(new StdioClientTransport({ command: process.execPath, args: [CLX, "mcp", ...args], env }));
+import { connect, overStdio } from "./client.ts";
 
 async function listen(...args) {
   const server = start(["mcp", "--http", "0", ...args]);

@@ -91,7 +91,7 @@ it("follows keys, double clicks, drags, dialogs, links, the address bar and new 
     'fill field "Search" "a"',
     "k ret",
     "navigate /typed",
-    'click "Rename me" 2',
+    'click btn "Rename me" 2',
     'click btn "Ask"',
     "dialog accept Bo",
     'drag Card "Done pile"',

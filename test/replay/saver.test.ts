@@ -40,7 +40,7 @@ it.each([
   [
     "an answer that is read",
     ['click BOLT\nwf Shipped\nread status\n$x = read status\ndone "$x"'],
-    'click btn "Ship" in row "Bolt"\nwf Shipped\n$x = read status\ndone $x',
+    'click btn "Ship" in row "Bolt"\nwf Shipped\n$x = read "status"\ndone $x',
   ],
   [
     "an endless channel",

@@ -1,32 +1,12 @@
 import { chmodSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it } from "vitest";
 import { block } from "../agent/scripted.ts";
-import { clx, folder, jsonLines, start, until } from "../cli/clx.ts";
+import { folder, jsonLines, until } from "../cli/clx.ts";
 import { site } from "../cli/site.ts";
 import { modelServer } from "../models/model-server.ts";
 import { processesUnder } from "./processes.ts";
-
-/** Commands that share their sessions, which end with the test. */
-function shell() {
-  const home = folder();
-  const env = { XDG_RUNTIME_DIR: home, XDG_STATE_HOME: home, TMPDIR: home };
-  const within = (options = {}) => ({ cwd: home, ...options, env: { ...env, ...options.env } });
-  const own = {
-    home,
-    sockets: join(home, `clx-${process.getuid()}`),
-    clx: (args, options) => clx(args, within(options)),
-    start: (args, options) => start(args, within(options)),
-    // The folder in `--out` tells this test's session from any other process.
-    open: (args, options) => own.clx(["open", "--out", join(home, "out"), ...args], options),
-    gone: () => until(() => !processesUnder(home).length),
-  };
-  onTestFinished(async () => {
-    for (const id of processesUnder(join(home, "out"))) process.kill(id);
-    await own.gone();
-  });
-  return own;
-}
+import { shell } from "./shell.ts";
 
 describe("a session", () => {
   it("keeps refs, variables, holds and its policy from call to call, and closes whole", async () => {
@@ -35,7 +15,10 @@ describe("a session", () => {
     const opened = await open(["--url", url, "--secret", "PW"], { env: { PW: "tiger-lily-9" } });
     const [, ref] = /(\w+) btn "Save"/.exec(opened.stdout);
     expect(statSync(sockets).mode & 0o777).toBe(0o700);
-    expect(await clx(["run", "-e", "$n = read total; k d:x", "--var", "who=Ada"])).toMatchObject({ code: 0 });
+    expect(await clx(["run", "-e", "$n = read total; k d:x", "--var", "who=Ada"])).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining("Still held:"),
+    });
     expect(log).toEqual(["keydown"]);
     const filled = await clx(["run", "-e", 'k u:x; fill Name "$who $n" Password $PW', "--changes"]);
     expect(filled.stdout).toMatch(/field "Name" ="Ada 42"/);
@@ -44,6 +27,11 @@ describe("a session", () => {
     await until(() => log.length > 2);
     expect(log).toEqual(["keydown", "keyup", "save Ada 42tiger-lily-9"]);
     expect(readFileSync(join(home, "out/n.txt"), "utf8")).toBe("42\n");
+    expect(await clx(["run", "-qc", "-e", "? screen"])).toEqual({
+      code: 0,
+      stdout: expect.stringContaining(`${join(home, "out/screen-1.jpeg")}\n`),
+      stderr: expect.not.stringContaining("ms] >"),
+    });
     const piped = await clx(["run", "--json"], { input: "read total\nclick Delete\n" });
     expect([piped.code, ...jsonLines(piped.stdout)]).toMatchObject([1, { value: "42" }, { code: "refused" }]);
 

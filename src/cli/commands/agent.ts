@@ -10,16 +10,10 @@ import type { Bus } from "../../runtime/bus.ts";
 import { messageOf, SetupError } from "../../runtime/errors.ts";
 import { EXIT } from "../exit.ts";
 import { count, variables } from "../flags.ts";
-import {
-  addSessionFlag,
-  type HeldSurface,
-  inSession,
-  onSurface,
-  type SessionFlags,
-  sessionFor,
-} from "../on-surface.ts";
+import { addSessionFlag, type HeldSurface, onSurface, type SessionFlags, sessionFor } from "../on-surface.ts";
 import { print, showStatus, tell } from "../output.ts";
 import { Reporter } from "../reporter.ts";
+import { inSession } from "../session/client.ts";
 import { checkWritable, storeScript } from "../stored-files.ts";
 import { addSurfaceFlags } from "../surface-flags.ts";
 import { personAtTerminal } from "../terminal.ts";

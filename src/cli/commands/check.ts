@@ -1,4 +1,3 @@
-import { text as collect } from "node:stream/consumers";
 import type { Command } from "commander";
 import { describeFault } from "../../language/errors.ts";
 import { messageOf } from "../../runtime/errors.ts";
@@ -18,11 +17,11 @@ function report(file: string, { script: { options, commands }, faults }: Checked
   else if (!faults.length) print(`${file}: ok, ${commands.length} statement${commands.length === 1 ? "" : "s"}`);
 }
 
-async function check(files: string[], { e: inline, json }: Flags): Promise<void> {
+export async function check(files: string[], { e: inline, json }: Flags): Promise<void> {
   const stdin = readsStdin(files, inline);
   for (const file of inline ? ["-e"] : stdin ? [STDIN] : files) {
     try {
-      const text = stdin ? await collect(stdinText()) : inline?.join("\n");
+      const text = stdin ? await (await import("node:stream/consumers")).text(stdinText()) : inline?.join("\n");
       const checked = await (text === undefined ? checkFile(file) : checkText(text));
       report(file, checked, json);
       if (checked.faults.length) process.exitCode = EXIT.usage;

@@ -31,7 +31,7 @@ It prints what is on screen. Later commands that name no surface use this one, w
 
 Examples:
   clx open --url http://localhost:3000
-  clx run -e 'fill Search acme; k ret' --changes
+  clx run --changes -e 'fill Search acme; k ret'
   clx close`;
 
 function duration(value: string): number {
@@ -60,7 +60,7 @@ async function hold(name: string, flags: Flags): Promise<void> {
     return bus;
   };
   await withBus(
-    () => SessionHost.start(name, flags.idle, open),
+    () => SessionHost.start(name, { idleMs: flags.idle, out: settled.out }, open),
     async (host) => {
       // Nobody knows of a session whose `clx open` was interrupted.
       if (!process.connected) return EXIT.interrupted;

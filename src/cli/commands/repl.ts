@@ -110,7 +110,7 @@ async function repl(flags: Flags, command: Command): Promise<void> {
     () => openSurface(orBlank(flags), { scripts: ".", confirm: personAtTerminal()?.confirm }),
     (bus, signal) => {
       const locally: Perform = async (job, stop) => {
-        const ended = await perform(job, { bus, signal: stop, stdin: () => process.stdin });
+        const ended = await perform(job, { bus, signal: stop, out: flags.out, stdin: () => process.stdin });
         if (stop.aborted) await bus.stop();
         return ended;
       };

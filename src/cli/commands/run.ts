@@ -1,29 +1,25 @@
 import type { Command } from "commander";
 import { ScriptError } from "../../language/errors.ts";
 import type { Bus } from "../../runtime/bus.ts";
+import { stillActive } from "../../runtime/echo.ts";
 import { CommandError, SetupError } from "../../runtime/errors.ts";
 import type { Report } from "../../runtime/events.ts";
 import type { RunOptions } from "../../runtime/run-options.ts";
 import { EXIT } from "../exit.ts";
 import { each, variables } from "../flags.ts";
-import {
-  addSessionFlag,
-  type HeldSurface,
-  inSession,
-  onSurface,
-  type SessionFlags,
-  sessionFor,
-} from "../on-surface.ts";
+import { addSessionFlag, type HeldSurface, onSurface, type SessionFlags, sessionFor } from "../on-surface.ts";
 import { print, tell } from "../output.ts";
 import type { LoadModel } from "../repair.ts";
 import { Reporter } from "../reporter.ts";
 import { type Checked, checkFile, checkText, readsStdin, SCRIPT_FOLDER, STDIN, stdinText } from "../scripts.ts";
+import { inSession } from "../session/client.ts";
 import { addSurfaceFlags } from "../surface-flags.ts";
 import { personAtTerminal } from "../terminal.ts";
 import { prepareTrace } from "../trace/prepare.ts";
 
 interface Flags extends SessionFlags {
   changes?: boolean;
+  quiet?: boolean;
   trace?: string;
   model?: string;
   baseUrl?: string;
@@ -122,6 +118,7 @@ export async function run(files: string[], flags: Flags, held?: HeldSurface): Pr
       await bus.surface.settle("requests", signal);
       await lastReadings(signal);
       if (flags.changes && !signal.aborted) await printChanges(bus, signal, json);
+      if (held) for (const line of stillActive(bus.active)) tell(line);
       await repairs?.conclude({ inline: inline?.join("\n"), save: flags.save, passed: !code && !signal.aborted });
       return code;
     } finally {
@@ -136,6 +133,7 @@ async function printChanges(bus: Bus, signal: AbortSignal, json?: boolean): Prom
   const { text, whole } = await (await import("../../agent/feedback.ts")).observeOrSayWhy(bus, { signal });
   if (json) print(JSON.stringify({ changes: text, whole }));
   else if (text) print(text);
+  else tell("nothing changed on screen");
 }
 
 async function action(files: string[], flags: Flags, command: Command): Promise<void> {
@@ -152,7 +150,8 @@ export function define(command: Command): void {
     .option("--json", "one JSON line on stdout for each top-level statement")
     .option("--keep-going", "go on after a failure; the exit code is still 1")
     .option("--var <NAME=VALUE>", "set $NAME", variables)
-    .option("--changes", "at the end, print what has changed on screen")
+    .option("-c, --changes", "at the end, print what has changed on screen")
+    .option("-q, --quiet", "do not echo statements as they run")
     .option("--trace <file.html>", "write a timeline of the run, with screenshots")
     .option("--model <PROVIDER:NAME>", "have this model repair a step whose target is lost, and show the diff")
     .option("--base-url <url>", "where the provider's API is")

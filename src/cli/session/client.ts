@@ -4,7 +4,7 @@ import { VERSION } from "../../entries/node/version.ts";
 import { onAbort } from "../../runtime/clock.ts";
 import { messageOf, SetupError } from "../../runtime/errors.ts";
 import { EXIT } from "../exit.ts";
-import { OWN_OUTPUT, stdoutClosed } from "../output.ts";
+import { OWN_OUTPUT, stdoutClosed, tell } from "../output.ts";
 import { addressOf, sessionName, wordsFor } from "./address.ts";
 import { type Ended, type Job, receive, send, type ToClient, type ToSession } from "./wire.ts";
 
@@ -65,4 +65,13 @@ export function ask(socket: Socket, request: ToSession, signal?: AbortSignal): P
 
 export function askJob(socket: Socket, job: Job, signal?: AbortSignal): Promise<Ended> {
   return ask(socket, { job, version: VERSION, cwd: process.cwd(), env: process.env }, signal);
+}
+
+/** Has a session run a command, and gives its exit code. */
+export async function inSession(socket: Socket, job: Job): Promise<number> {
+  const stop = new AbortController();
+  process.once("SIGINT", () => stop.abort());
+  const { code } = await askJob(socket, job, stop.signal);
+  if (stop.signal.aborted) tell("interrupted");
+  return code;
 }

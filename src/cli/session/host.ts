@@ -17,6 +17,13 @@ import { type Ended, receive, send, type ToSession } from "./wire.ts";
 
 type Request = Extract<ToSession, { job: unknown }>;
 
+export interface SessionSettings {
+  /** It ends after this long without a command. 0 is never. */
+  idleMs: number;
+  /** Where pictures go. */
+  out?: string;
+}
+
 const MAX_NEWS = 50;
 
 function sinkOf(socket: Socket): Sink {
@@ -54,7 +61,7 @@ async function listen(name: string): Promise<Server> {
 export class SessionHost {
   readonly #server: Server;
   readonly #opening: Promise<Bus>;
-  readonly #idleMs: number;
+  readonly #settings: SessionSettings;
   readonly #inTurn = takingTurns();
   readonly #over = new AbortController();
   readonly #sockets = new Set<Socket>();
@@ -64,8 +71,8 @@ export class SessionHost {
   #jobs = 0;
   #idle: NodeJS.Timeout | undefined;
 
-  static async start(name: string, idleMs: number, open: () => Promise<Bus>): Promise<SessionHost> {
-    const host = new SessionHost(await listen(name), idleMs, open());
+  static async start(name: string, settings: SessionSettings, open: () => Promise<Bus>): Promise<SessionHost> {
+    const host = new SessionHost(await listen(name), settings, open());
     await host.#opening.catch(async (error) => {
       await host.close().catch(() => {});
       throw error;
@@ -73,9 +80,9 @@ export class SessionHost {
     return host;
   }
 
-  private constructor(server: Server, idleMs: number, opening: Promise<Bus>) {
+  private constructor(server: Server, settings: SessionSettings, opening: Promise<Bus>) {
     this.#server = server.on("connection", (socket) => this.#accept(socket));
-    this.#idleMs = idleMs;
+    this.#settings = settings;
     this.#opening = opening.then((bus) => {
       bus.on((event) => this.#note(event));
       this.#rest();
@@ -116,7 +123,8 @@ export class SessionHost {
 
   #rest(): void {
     clearTimeout(this.#idle);
-    if (!this.#jobs && this.#idleMs) this.#idle = setTimeout(() => this.#over.abort(), this.#idleMs);
+    const { idleMs } = this.#settings;
+    if (!this.#jobs && idleMs) this.#idle = setTimeout(() => this.#over.abort(), idleMs);
   }
 
   #accept(socket: Socket): void {
@@ -172,13 +180,14 @@ export class SessionHost {
     redirectOutput(sinkOf(socket));
     const unlink = onAbort(signal, () => void bus.stop());
     try {
-      const reporter = new Reporter({ results: tell });
+      const { out } = this.#settings;
+      const reporter = new Reporter({ results: tell, out });
       for (const event of this.#news.splice(0)) reporter.take(event);
       const stdin = (): AsyncIterable<string> => {
         send(socket, { wantsInput: true });
         return input;
       };
-      return await perform(job, { bus, signal, stdin });
+      return await perform(job, { bus, signal, stdin, out });
     } finally {
       unlink();
       if (signal.aborted) await bus.stop();

@@ -32,7 +32,7 @@ export async function perform({ name, args }: Job, held: HeldSurface): Promise<E
     if (name === "hints") return { code: EXIT.ok, value: await hints(args[0] as string, held) };
     const command =
       name === "run" ? (await import("../commands/run.ts")).run : (await import("../commands/agent.ts")).agent;
-    return { code: await command(args[0] as never, args[1] as never, held) };
+    return { code: await command(args[0] as never, { ...(args[1] as object), out: held.out } as never, held) };
   } catch (error) {
     if (!held.signal.aborted) printError(error);
     return { code: exitCodeOf(error) };
