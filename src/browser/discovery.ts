@@ -44,7 +44,7 @@ export class Discovery {
 
   /** Elements that listen for a press. Says whether it found new ones. */
   async handlers(): Promise<boolean> {
-    this.#document ??= this.#evaluate("document.body").then(({ result }) => result.objectId);
+    this.#document ??= this.#body();
     const objectId = await this.#document;
     if (!objectId) this.#document = undefined;
     const { listeners = [] } = objectId
@@ -57,6 +57,14 @@ export class Discovery {
     for (const id of fresh) this.#handlers.add(id);
     await this.#show(fresh);
     return fresh.length > 0;
+  }
+
+  /** As the page's own world has it. Listeners asked for through an isolated world crash Chromium, some time later. */
+  async #body(): Promise<string | undefined> {
+    const { objectId } = (await this.#evaluate("document.body")).result;
+    if (!objectId) return undefined;
+    const { backendNodeId } = (await this.#session.send("DOM.describeNode", { objectId })).node;
+    return (await this.#session.send("DOM.resolveNode", { backendNodeId })).object.objectId;
   }
 
   #evaluate(
