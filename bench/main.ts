@@ -6,6 +6,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   latency: async () => (await import("./core/latency.ts")).benchLatency(),
   web: async () => (await import("./web/index.ts")).benchWeb(),
   tools: async () => (await import("./tools/index.ts")).benchTools(),
+  tasks: async () => (await import("./tasks/index.ts")).benchTasks(),
 };
 
 const wanted = process.argv.slice(2);

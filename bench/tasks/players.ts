@@ -53,7 +53,8 @@ export async function clxPlayer(url: string, streaming: boolean): Promise<Player
         else yield paced.writeWhole(context, reply);
       }
       const result = await runAgent({ bus, model, task: ask });
-      if (result.status !== "done" || paced.turns !== clx.length + (question ? 1 : 0)) throw new Error(shown.join("\n"));
+      if (result.status !== "done" || paced.turns !== clx.length + (question ? 1 : 0))
+        throw new Error(shown.join("\n"));
       return shown.join("\n");
     },
     close: () => bus.close(),
@@ -119,7 +120,13 @@ export async function playwrightPlayer(url: string): Promise<Player> {
     open: (url: string) => peer.call("browser_navigate", { url }),
     async play(task: Task, model: PacedModel): Promise<string> {
       const calls = task.playwright.map((turn) => asCalls(turn).replaceAll("'«", "'aria-ref=«"));
-      return callTools(task, model, { prompt, ref: /ref=(\w+)/, first: await peer.call("browser_snapshot"), calls, run });
+      return callTools(task, model, {
+        prompt,
+        ref: /ref=(\w+)/,
+        first: await peer.call("browser_snapshot"),
+        calls,
+        run,
+      });
     },
     close: peer.close,
   };

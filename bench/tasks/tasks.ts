@@ -28,7 +28,7 @@ export const TASKS: Task[] = [
     ask: "Ask the API for 5 sold pets.",
     answer: "Sent",
     state: { query: "?limit=5&status=sold" },
-    clx: ['click «"GET /api»\nclick "Try it out"', 'fill limit 5 status sold\nclick Execute'],
+    clx: ['click «"GET /api»\nclick "Try it out"', "fill limit 5 status sold\nclick Execute"],
     agentBrowser: [
       `click @«"GET /api»; wait --text Try; find text Try click; ${LOOK}`,
       'fill @«textbox "limit"» 5; select @«combobox» sold; click @«"Execute"»',
@@ -66,7 +66,7 @@ export const TASKS: Task[] = [
     ask: "Add Milk, Eggs and Bread, and mark Eggs as done.",
     answer: "Done",
     state: { todos: ["Milk", "x Eggs", "Bread"] },
-    clx: ['k "Milk\\nEggs\\nBread\\n"', "click «checkbox \"Eggs»"],
+    clx: ['k "Milk\\nEggs\\nBread\\n"', 'click «checkbox "Eggs»'],
     agentBrowser: [
       `fill @«textbox» Milk; press Enter; fill @«textbox» Eggs; press Enter; fill @«textbox» Bread; press Enter; ${LOOK}`,
       "click @«checkbox»3",

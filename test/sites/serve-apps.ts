@@ -40,7 +40,7 @@ export async function serveApps(site: Site, folder = APPS): Promise<Record<strin
     logLevel: "error",
   });
   const files = outputFiles.map(({ path, contents }) => addFile(site, `/${basename(path)}`, contents));
-  const pages = { todo: todoPage(site) };
+  const pages: Record<string, string> = { todo: todoPage(site) };
   for (const script of files.filter((file) => file.endsWith(".js"))) {
     const style = script.replace(/js$/, "css");
     const link = files.includes(style) ? `<link rel="stylesheet" href="${style}">` : "";
