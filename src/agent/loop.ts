@@ -132,6 +132,7 @@ class Loop {
     this.#backgroundLooks = BACKGROUND_LOOKS;
     const report = await this.#bus.stream(reply, { raw, startsInReasoning, signal, observeWaits: true, onEvent });
     this.#backgroundLooks = 0;
+    this.#options.onReport?.(report);
     if (report.error?.code !== "stopped") await unlessAborted(reply.finish(), signal).catch(() => {});
     const error = reply.broke?.error;
     const unanswered = reply.broke && !reply.text && !(error instanceof ModelError && error.kind === "limit");

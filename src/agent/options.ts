@@ -1,6 +1,6 @@
 import type { Bus } from "../runtime/bus.ts";
 import type { Clock } from "../runtime/clock.ts";
-import type { BusEvent } from "../runtime/events.ts";
+import type { BusEvent, Report } from "../runtime/events.ts";
 import type { AgentMessage } from "./conversation.ts";
 import type { StreamModel, Tokens } from "./model.ts";
 import type { ReplyEvent } from "./reply.ts";
@@ -64,5 +64,7 @@ export interface LoopOptions<Answer = string> {
   /** Answers the model's `ask`. Without it, or if it gives nothing, the run ends as `needs_input`. */
   ask?: (question: string, signal: AbortSignal) => string | undefined | Promise<string | undefined>;
   onEvent?: (event: AgentEvent) => void;
+  /** Hears how each reply went, with the statements that did not run. */
+  onReport?: (report: Report) => void;
   clock?: Clock;
 }

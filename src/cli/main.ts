@@ -18,6 +18,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   repl: { summary: "type statements, with history and completion", load: () => import("./commands/repl.ts") },
   record: { summary: "write a script from what you do in a browser", load: () => import("./commands/record.ts") },
   mcp: { summary: "serve a browser or the desktop to an MCP client", load: () => import("./commands/mcp.ts") },
+  serve: { summary: "let run and agent drive a tab that a person has open", load: () => import("./commands/serve.ts") },
   check: { summary: "parse scripts without running them", load: () => import("./commands/check.ts") },
   doctor: {
     summary: "check what this machine has, and say how to get the rest",

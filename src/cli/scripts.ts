@@ -32,9 +32,9 @@ export function readsStdin(files: string[], inline: string[] | undefined): boole
   return !inline && (files[0] ?? STDIN) === STDIN;
 }
 
-export async function checkText(text: string, file?: string): Promise<Checked> {
-  const script = parseScript(text);
-  const faults = await new Includes(scriptLoader(SCRIPT_FOLDER)).check(script, file ? [file] : []);
+export async function checkText(text: string, file?: string, verbs?: string[]): Promise<Checked> {
+  const script = parseScript(text, { verbs });
+  const faults = await new Includes(scriptLoader(SCRIPT_FOLDER), verbs).check(script, file ? [file] : []);
   return { file, text, script, faults };
 }
 

@@ -21,6 +21,7 @@ export interface SurfaceFlags
   extends PolicyFlags,
     Pick<BrowserOptions, "url" | "headed" | "viewport" | "cdp" | "profile" | "storageState" | "saveStorage"> {
   desktop?: boolean;
+  tab?: string;
 }
 
 const BROWSER_FLAGS = ["url", "headed", "viewport", "cdp", "profile", "storageState", "saveStorage", "origins"];
@@ -76,7 +77,13 @@ export function addSurfaceFlags(command: Command): Command {
     .option("--profile <dir>", "keep the browser's cookies and storage in this folder, from run to run")
     .option("--storage-state <file>", "start with the cookies and local storage in this file")
     .option("--save-storage <file>", "write the cookies and local storage to this file at the end")
-    .addOption(new Option("--desktop", "operate this machine's desktop").conflicts(BROWSER_FLAGS));
+    .addOption(new Option("--desktop", "operate this machine's desktop").conflicts(BROWSER_FLAGS))
+    .addOption(
+      new Option("--tab <url>", "use the tab that is connected to clx serve, at the URL that it printed").conflicts([
+        ...BROWSER_FLAGS,
+        "desktop",
+      ]),
+    );
   return addPolicyFlags(command);
 }
 
@@ -104,6 +111,7 @@ export async function openSurface(
 ): Promise<Bus> {
   const { url, headed, viewport, cdp, profile, storageState, saveStorage } = flags;
   const all = { ...policyOptions(flags), ...options };
+  if (flags.tab !== undefined) return (await import("../entries/node/open-tab.ts")).openTab(flags.tab, all);
   if (flags.desktop) {
     const bus = await (await import("../entries/desktop.ts")).openDesktop(all);
     raisePriority();

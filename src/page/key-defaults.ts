@@ -94,6 +94,7 @@ export function keyDefault(
     if (takesText(target)) document.getSelection()?.modify(shiftKey ? "extend" : "move", move[0], unit);
     else scrollBy(is(target, "body") ? document.documentElement : target, move[2], move[3]);
   } else if (ctrlKey || metaKey) {
-    if (SHORTCUTS[key]) document.execCommand(SHORTCUTS[key]);
+    // Undo belongs to the whole document, so from outside a field it could reach what the person typed to the assistant.
+    if (SHORTCUTS[key] && (key === "a" || takesText(target))) document.execCommand(SHORTCUTS[key]);
   } else if (!altKey && [...key].length === 1) edit(target, "insertText", "insertText", key);
 }

@@ -112,6 +112,11 @@ export class PageBus extends Bus {
     };
   }
 
+  /** From now on, the person's Esc stops everything. Any run does this first. */
+  watchEscape(): void {
+    addEventListener("keydown", this.#stopOnEscape, true);
+  }
+
   override close(): Promise<void> {
     globalThis.removeEventListener?.("keydown", this.#stopOnEscape, true);
     return super.close();
@@ -123,7 +128,7 @@ export class PageBus extends Bus {
 
   async #watched(untrusted: boolean | undefined, run: () => Promise<Report>): Promise<Report> {
     if (!globalThis.document) throw new CommandError("unsupported", "this bus runs commands only in a browser");
-    addEventListener("keydown", this.#stopOnEscape, true);
+    this.watchEscape();
     if (untrusted) this.#untrusted++;
     try {
       return await run();

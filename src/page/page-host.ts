@@ -34,7 +34,7 @@ class PageAgent extends FrameAgent {
 
 /** This document and its frames of the same origin. Nothing here touches the DOM until it is first used. */
 export class PageHost implements DomHost {
-  readonly hands: SyntheticHands = new SyntheticHands((element) => this.vet(element));
+  readonly hands: SyntheticHands = new SyntheticHands((element) => this.filling || this.vet(element));
   readonly activity: Activity = new Activity((ms, limit) => this.#agent(document).rest(ms, limit));
   /** Shared with every document's tree, so that a change holds at once. */
   readonly options: PageOptions & DomOptions;
@@ -68,7 +68,7 @@ export class PageHost implements DomHost {
 
   /** Throws if the host's restriction keeps input from this element. */
   vet(element: HTMLElement | undefined): void {
-    if (!this.options.taggedOnly || this.filling || !element) return;
+    if (!this.options.taggedOnly || !element) return;
     const { tree } = this.#agent(element.ownerDocument);
     if (!isTagged(tree, element))
       throw new CommandError(

@@ -71,9 +71,13 @@ export class RequestWatch {
       track(Promise.race([event("readystatechange"), ended]), () => ended);
       send.call(this, body);
     }
+    // Nothing more should be done to a page that is leaving. It may stay after all, as for a download.
+    const leaving = (): void => this.#activity.begin(leaving, REQUEST_MS, true);
+    addEventListener("beforeunload", leaving);
     window.fetch = watchedFetch;
     xhr.send = watchedSend;
     return (): void => {
+      removeEventListener("beforeunload", leaving);
       if (window.fetch === watchedFetch) window.fetch = fetch;
       if (xhr.send === watchedSend) xhr.send = send;
     };

@@ -74,6 +74,11 @@ async function runScripts(
   return code;
 }
 
+function refuseFaults(scripts: Checked[]): void {
+  const faults = scripts.flatMap((script) => script.faults);
+  if (faults.length) throw new ScriptError(faults);
+}
+
 /** Throws unless the flags that belong to a repair make sense together. Gives what loads the model. */
 async function prepareRepair({ model, baseUrl, save, e }: Flags, stdin: boolean): Promise<LoadModel | undefined> {
   if (model === undefined && !save && baseUrl === undefined) return undefined;
@@ -88,12 +93,14 @@ export async function run(files: string[], flags: Flags, held?: HeldSurface): Pr
   const { e: inline, json, keepGoing } = flags;
   const stdin = readsStdin(files, inline);
   const scripts = stdin ? [] : await Promise.all(inline ? [checkText(inline.join("\n"))] : files.map(checkFile));
-  const faults = scripts.flatMap((script) => script.faults);
-  if (faults.length) throw new ScriptError(faults);
+  // A tab may have verbs of its own, so its scripts are judged once it has named them.
+  if (flags.tab === undefined && !held) refuseFaults(scripts);
   const loadModel = await prepareRepair(flags, stdin);
   const startTrace = await prepareTrace(flags.trace);
   const confirm = personAtTerminal(stdin)?.confirm;
   return onSurface(held, flags, { vars: flags.var, scripts: SCRIPT_FOLDER, confirm }, async (bus, signal) => {
+    const verbs = bus.offer().custom.map(({ verb }) => verb);
+    refuseFaults(verbs.length ? await Promise.all(scripts.map(({ text, file }) => checkText(text, file, verbs))) : scripts);
     const trace = startTrace?.(bus);
     const repairs = loadModel && new (await import("../repair.ts")).Repairs(bus, loadModel, trace);
     const reporter = new Reporter({ ...flags, awaitsEnding: true });

@@ -1,0 +1,1 @@
+export { createModelHandler, type ModelHandlerOptions } from "../models/model-handler.ts";

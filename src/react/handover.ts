@@ -1,0 +1,40 @@
+import type { AgentMessage } from "../agent/conversation.ts";
+import type { ChatMessage } from "./transcript.ts";
+
+/** What one page leaves for the next, when the assistant's own action has loaded it. */
+export interface Handover {
+  messages: ChatMessage[];
+  history: AgentMessage[];
+  /** How many turns an unfinished task has left. */
+  turnsLeft?: number;
+}
+
+const KEY = "clx.handover";
+const VERSION = 1;
+/** Later than this, it was not for this page. */
+const FRESH_MS = 30_000;
+
+export function leaveHandover(handover: Handover): void {
+  try {
+    sessionStorage.setItem(KEY, JSON.stringify({ version: VERSION, at: Date.now(), ...handover }));
+  } catch {
+    // With no storage, the next page starts a new conversation.
+  }
+}
+
+/** Takes it out of storage, since a conversation holds what was on screen. */
+export function takeHandover(): Handover | undefined {
+  try {
+    const stored = JSON.parse(sessionStorage.getItem(KEY) ?? "{}");
+    sessionStorage.removeItem(KEY);
+    return stored.version === VERSION && Date.now() - stored.at < FRESH_MS ? stored : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A person who reloads, or goes back, does not want the task to go on. */
+export function personMoved(): boolean {
+  const [entry] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return entry?.type !== "navigate";
+}

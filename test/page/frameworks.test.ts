@@ -1,0 +1,4 @@
+import { useChromium } from "./chromium.ts";
+import { frameworkTests } from "./frameworks.ts";
+
+frameworkTests(useChromium());
