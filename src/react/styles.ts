@@ -1,4 +1,4 @@
-/** Each `--clx-*` variable may be set on `:root`. docs/in-app.md lists them. */
+/** Each `--clx-*` variable may be set on `:root`. docs/react.md lists them. */
 const TOKENS = `
 .clx {
   --_accent: var(--clx-accent, light-dark(#5b4fe0, #9d94ff));

@@ -1,7 +1,8 @@
 import axe from "axe-core";
 import { describe, expect, test } from "vitest";
-import { modelServer, serve } from "../models/model-server.ts";
+import { serve } from "../models/model-server.ts";
 import { eventually, run } from "../page/chromium.ts";
+import { localModel } from "../react/endpoint.ts";
 import { PHONE, pathOf, reply, say, settings, useConsole } from "./console.ts";
 
 const open = useConsole();
@@ -35,17 +36,11 @@ describe("the scripted assistant", () => {
 
 describe("settings", () => {
   test("a local server is tested, saved with a version, and then answers; it cannot move itself unasked", async () => {
-    const model = await modelServer([
+    const model = await localModel([
       "```action\nfill settings-base-url http://localhost:1/v1\nclick settings-save\n```",
       "You declined.",
     ]);
-    const origin = await serve(async (request, response) => {
-      response.setHeader("access-control-allow-origin", "*").setHeader("access-control-allow-headers", "*");
-      if (request.method === "OPTIONS") return response.end();
-      if (request.url === "/v1/models") return response.end('{"data":[{"id":"tiny"}]}');
-      const answer = await fetch(model.origin + request.url, { method: "POST", body: request, duplex: "half" });
-      response.setHeader("content-type", "text/event-stream").end(await answer.text());
-    });
+    const { origin } = model;
     const page = await open("/settings");
     expect([
       await page.getByLabel("Context (tokens)").inputValue(),

@@ -8,9 +8,18 @@ import { type Site, startSite } from "../support/web-site.ts";
 export const eventually = (read) => expect.poll(read, { timeout: 30_000, interval: 20 });
 
 /** An app as one script, in development mode so that StrictMode and React's warnings are live. It uses dist/. */
-export async function bundle(entry: string) {
+export function bundle(entry: string) {
+  return buildApp({ entryPoints: [join(import.meta.dirname, "..", entry)] });
+}
+
+/** The same for a module's text. */
+export async function bundleText(contents: string) {
+  return (await buildApp({ stdin: { contents, loader: "tsx", resolveDir: import.meta.dirname }, format: "esm" })).js;
+}
+
+async function buildApp(input) {
   const { outputFiles } = await build({
-    entryPoints: [join(import.meta.dirname, "..", entry)],
+    ...input,
     bundle: true,
     write: false,
     outdir: "/",

@@ -17,10 +17,11 @@ beforeAll(async () => {
 });
 
 /** The app, with a model behind its own endpoint. A reply is text, or a list of texts and promises to wait for. */
-async function open(replies, { props = "", authorize = () => true } = {}) {
+async function open(replies, { props = "", authorize = () => true, usage } = {}) {
   const requests = [];
   async function* model(request) {
     for (const part of [replies[requests.push(request) - 1]].flat()) typeof part === "string" ? yield part : await part;
+    if (usage) yield { type: "usage", ...usage };
   }
   const endpoint = web.site.add(toNode(createModelHandler({ model, authorize })));
   const source = html(`{ endpoint: "${endpoint}", ${props.replace("URL", `"${endpoint}"`)} }`);
@@ -139,6 +140,12 @@ test("the endpoint gets the app's headers and fetch, and a refusal is explained"
   await say(page, "Hi");
   expect(await reply(page)).toContain("Welcome.");
   expect(await page.evaluate("log")).toEqual(["sent", "sent"]);
+});
+
+test("a server that silently cuts the prompt gets a warning that names the setting", async () => {
+  const { page } = await open([["Hello."]], { usage: { inputTokens: 60 } });
+  await say(page, "word ".repeat(3000));
+  expect(await reply(page)).toMatch(/Warning: .*context/s);
 });
 
 describe("it survives the navigation that it causes", () => {
