@@ -63,7 +63,8 @@ test("Vite, built and in development", async () => {
 });
 
 test("Next.js, with cookie auth, after next build", async () => {
-  const flags = "--ts --app --empty --no-src-dir --no-tailwind --no-linter --use-npm --skip-install --disable-git --yes";
+  const flags =
+    "--ts --app --empty --no-src-dir --no-tailwind --no-linter --use-npm --skip-install --disable-git --yes";
   const app = await newApp(`npx --yes create-next-app@latest app ${flags}`, {
     ...Object.fromEntries(Object.entries(FILES).filter(([path]) => path.startsWith("app/"))),
     "lib/session.ts": 'export const isSignedIn = async (token?: string) => token === "ada";',

@@ -94,13 +94,13 @@ export async function run(files: string[], flags: Flags, held?: HeldSurface): Pr
   const stdin = readsStdin(files, inline);
   const scripts = stdin ? [] : await Promise.all(inline ? [checkText(inline.join("\n"))] : files.map(checkFile));
   // A tab may have verbs of its own, so its scripts are judged once it has named them.
-  if (flags.tab === undefined && !held) refuseFaults(scripts);
+  if (flags.tab === undefined) refuseFaults(scripts);
   const loadModel = await prepareRepair(flags, stdin);
   const startTrace = await prepareTrace(flags.trace);
   const confirm = personAtTerminal(stdin)?.confirm;
   return onSurface(held, flags, { vars: flags.var, scripts: SCRIPT_FOLDER, confirm }, async (bus, signal) => {
     const verbs = bus.offer().custom.map(({ verb }) => verb);
-    refuseFaults(verbs.length ? await Promise.all(scripts.map(({ text, file }) => checkText(text, file, verbs))) : scripts);
+    if (flags.tab) refuseFaults(await Promise.all(scripts.map(({ text, file }) => checkText(text, file, verbs))));
     const trace = startTrace?.(bus);
     const repairs = loadModel && new (await import("../repair.ts")).Repairs(bus, loadModel, trace);
     const reporter = new Reporter({ ...flags, awaitsEnding: true });
