@@ -4,6 +4,7 @@ import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
+import { scriptTag } from "./script-tag.ts";
 
 process.chdir(join(import.meta.dirname, ".."));
 rmSync("dist", { recursive: true, force: true });
@@ -55,7 +56,7 @@ await build({
   ],
 });
 
-if (existsSync(SCRIPT_TAG)) await build({ ...FOR_PAGES, entryPoints: [SCRIPT_TAG], outfile: "dist/clx.global.js" });
+if (existsSync(SCRIPT_TAG)) writeFileSync("dist/clx.global.js", await scriptTag({ ...FOR_PAGES, entryPoints: [SCRIPT_TAG] }));
 
 // The browser surface sends these to each frame as text.
 for (const [name, path] of Object.entries(SENT_TO_FRAMES)) {

@@ -18,6 +18,8 @@ import { RequestWatch } from "./request-watch.ts";
 /** How long the page has to move, or to unload, before a navigation counts as not having happened. */
 const NAVIGATION_MS = 10_000;
 const NAVIGATION_POLL_MS = 10;
+/** The longest that a router is given to draw, for a page that is never idle. */
+const ROUTE_MS = 2000;
 /** How long a target has to be ready again, once the cursor has reached it. */
 const REFIND_MS = 1500;
 /** Dangerous only in the hands of a model or another process, such as the field that says where the model is. */
@@ -125,12 +127,24 @@ export class PageSurface extends DomSurface implements Surface {
   }
 
   protected override deliver(...[delivery, work]: Parameters<DomSurface["deliver"]>): Promise<Verdict> {
+    const from = location.href;
     return super
       .deliver(delivery, (frame, armed) => {
         this.#requests.start();
         return work(frame, armed);
       })
-      .finally(() => this.host.hands.noteFocus());
+      .finally(() => {
+        this.host.hands.noteFocus();
+        if (location.href !== from) this.#awaitRoute();
+      });
+  }
+
+  /** A router changes the address at once, but may draw the route over many tasks, which leave no idle time till done. */
+  #awaitRoute(): void {
+    const { activity } = this.host;
+    const drawn = (): void => activity.end(drawn);
+    activity.begin(drawn, ROUTE_MS, true);
+    (window.requestIdleCallback ?? setTimeout)(drawn);
   }
 
   #cursorFor({ speed }: Permit): VirtualCursor | undefined {
@@ -179,6 +193,6 @@ export class PageSurface extends DomSurface implements Surface {
       if (clock.now() > deadline) throw new CommandError("failed", `the page is still at ${show(location.pathname)}`);
       await sleepUntil(clock, clock.now() + NAVIGATION_POLL_MS, context.signal);
     }
-    this.host.activity.expectDrawing();
+    this.#awaitRoute();
   }
 }

@@ -200,6 +200,21 @@ test("navigate goes through the router, and never off the origin", async () => {
   expect(await log(page)).toEqual(["/a?b#c"]);
 });
 
+test("a statement waits for a route that is drawn in slices, as React's transitions are", async () => {
+  const page = await web.open(`<button data-action="go" onclick="route('/b')">Go</button><p data-action="at" id="at">/</p><script>
+    function route(path) {
+      history.pushState(0, "", path);
+      const { port1, port2 } = new MessageChannel(), end = performance.now() + 200;
+      port1.onmessage = () => {
+        for (const slice = performance.now() + 5; performance.now() < slice; );
+        if (performance.now() < end) port2.postMessage(0); else at.textContent = path;
+      };
+      port2.postMessage(0);
+    }
+    commandBus.surface.router = route;</script>`);
+  expect([await run(page, "click go; read at"), await run(page, "navigate /c; read at")]).toEqual(["/b", "/c"]);
+});
+
 test("nothing runs while the bus is idle", async () => {
   const page = await web.open(`${button("a")}<input data-action="q"><script>
     window.pending = new Set(); window.original = [fetch, XMLHttpRequest.prototype.send]; window.calls = 0;
