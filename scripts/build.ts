@@ -56,7 +56,8 @@ await build({
   ],
 });
 
-if (existsSync(SCRIPT_TAG)) writeFileSync("dist/clx.global.js", await scriptTag({ ...FOR_PAGES, entryPoints: [SCRIPT_TAG] }));
+if (existsSync(SCRIPT_TAG))
+  writeFileSync("dist/clx.global.js", await scriptTag({ ...FOR_PAGES, entryPoints: [SCRIPT_TAG] }));
 
 // The browser surface sends these to each frame as text.
 for (const [name, path] of Object.entries(SENT_TO_FRAMES)) {

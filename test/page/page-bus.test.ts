@@ -201,7 +201,8 @@ test("navigate goes through the router, and never off the origin", async () => {
 });
 
 test("a statement waits for a route that is drawn in slices, as React's transitions are", async () => {
-  const page = await web.open(`<button data-action="go" onclick="route('/b')">Go</button><p data-action="at" id="at">/</p><script>
+  const page =
+    await web.open(`<button data-action="go" onclick="route('/b')">Go</button><p data-action="at" id="at">/</p><script>
     function route(path) {
       history.pushState(0, "", path);
       const { port1, port2 } = new MessageChannel(), end = performance.now() + 200;

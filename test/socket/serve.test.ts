@@ -78,7 +78,7 @@ test("clx agent drives a tab, and the person there confirms what is dangerous", 
   await page.getByText("Allow once").click();
   expect(await agent).toMatchObject({ code: 0, stdout: "Gone.\n" });
   expect(model.requests[0].body.messages[0].content).toContain("notify [T] [V…]: show T as a toast");
-  expect(model.told[1]).toMatch(/delete-account btn "Delete account" danger|controls below/);
+  expect(model.told[1]).toMatch(/delete-account btn "Delete account" danger|controls? below/);
   expect(model.told[1]).not.toContain("token=");
   await page.getByRole("link", { name: "Resources" }).click();
   await page.getByText("0 of 0 resources").waitFor();
