@@ -1,19 +1,18 @@
 import type { Bus } from "../runtime/bus.ts";
-import { type Clock, onAbort, systemClock, unlessAborted } from "../runtime/clock.ts";
-import { messageOf, SetupError } from "../runtime/errors.ts";
+import { onAbort, systemClock, unlessAborted } from "../runtime/clock.ts";
+import { SetupError } from "../runtime/errors.ts";
 import type { BusEvent } from "../runtime/events.ts";
 import type { Readings } from "../runtime/senses.ts";
 import { type AgentMessage, Conversation } from "./conversation.ts";
 import { Feedback, observeOrSayWhy, oneLine } from "./feedback.ts";
+import { MAX_FRUITLESS, type Outcome, outOfTurns, Started, supervise } from "./lifetime.ts";
 import { ModelError } from "./model.ts";
-import type { AgentEvent, AgentResult, LoopOptions, Status, Usage } from "./options.ts";
+import type { AgentEvent, AgentResult, LoopOptions, Usage } from "./options.ts";
 import { systemPrompt } from "./prompt.ts";
 import { Reply } from "./reply.ts";
 import { estimateTokens, messageTokens } from "./tokens.ts";
 import { countUsage, shortfall } from "./usage.ts";
 import { judge, type Turn } from "./verdict.ts";
-
-type Outcome = { status: Status; answer: unknown; stopped?: true };
 
 export const DEFAULT_MAX_TURNS: number = 30;
 export const DEFAULT_CONTEXT_TOKENS: number = 32_000;
@@ -22,20 +21,18 @@ const LEAST_ROOM = 300;
 const RESULT_TOKENS = 6000;
 /** With less room than this, listings are made shorter than they are by default. */
 const AMPLE_ROOM = 4500;
-/** After this many replies in a row with no statement that could run, more turns would only cost more. */
-const MAX_FRUITLESS = 4;
 /** In one turn. A clock that ticks would otherwise fill the context. */
 const BACKGROUND_LOOKS = 3;
 
 class Loop {
   readonly usage: Usage = { turns: 0, inputTokens: 0, outputTokens: 0, cachedTokens: 0, estimated: false, ms: 0 };
   readonly conversation: Conversation;
+  readonly started: Started;
   readonly #options: LoopOptions<unknown>;
   readonly #bus: Bus;
   readonly #signal: AbortSignal;
   readonly #system: string;
   readonly #room: number;
-  readonly #activeBefore: Bus["active"];
   readonly #readings: Readings | undefined;
   #feedback: Feedback;
   /** The last reply that acted went wrong, and none has put that right. */
@@ -43,7 +40,6 @@ class Loop {
   #fruitless = 0;
   #backgroundLooks = 0;
   #observed: Promise<void> = Promise.resolve();
-  #toldOfChannels = false;
   #warned = false;
 
   constructor(options: LoopOptions<unknown>, signal: AbortSignal) {
@@ -59,19 +55,14 @@ class Loop {
         `a context of ${contextTokens} tokens leaves no room beside the prompt and the reply; raise it`,
       );
     this.conversation = new Conversation(options.messages ?? [], this.#room);
-    this.#activeBefore = bus.active;
+    this.started = new Started(bus);
     this.#feedback = this.#newFeedback();
     this.#readings = bus.senses?.listen({ defaults: true, observes: true });
     onAbort(signal, () => this.#readings?.close());
   }
 
-  /** The channels and held inputs that the model has started and not ended. */
-  get active(): Bus["active"] {
-    const { channels, held } = this.#bus.active;
-    return {
-      channels: channels.filter((name) => !this.#activeBefore.channels.includes(name)),
-      held: held.filter((id) => !this.#activeBefore.held.includes(id)),
-    };
+  get messages(): AgentMessage[] {
+    return this.conversation.messages;
   }
 
   take(event: BusEvent): void {
@@ -93,10 +84,7 @@ class Loop {
       const outcome = await this.#conclude(await this.#takeTurn());
       if (outcome) return outcome;
     }
-    return {
-      status: "out_of_turns",
-      answer: `the task was not finished in ${maxTurns} turn${maxTurns === 1 ? "" : "s"}`,
-    };
+    return outOfTurns(maxTurns);
   }
 
   /** Keeps what the last reply did, for a run that goes on from these messages. */
@@ -160,7 +148,7 @@ class Loop {
     if (!acted && clean && this.#unresolved) return { status: "failed", answer: prose };
     if (acted) this.#unresolved = !clean;
     if (clean && (ending || !acted)) {
-      const checked = await this.#check(ending?.text || prose);
+      const checked = await this.started.check(ending?.text || prose, this.#options.schema);
       if ("value" in checked) return { status: "done", answer: checked.value };
       remarks.push(checked.problem);
     } else if (ending) remarks.push("So done did not count.");
@@ -168,14 +156,6 @@ class Loop {
     if (this.#fruitless < MAX_FRUITLESS) return void (await this.#tell(remarks, clean && !remarks.length));
     const last = oneLine(remarks[0] ?? turn.report.error?.message ?? "The action block was empty.", 400);
     return { status: "failed", answer: `${MAX_FRUITLESS} replies in a row led nowhere. The last: ${last}` };
-  }
-
-  async #check(answer: string): Promise<{ value: unknown } | { problem: string }> {
-    if (this.active.channels.length && !this.#toldOfChannels) {
-      this.#toldOfChannels = true;
-      return { problem: "Ending now would stop the channels that are still running. If that is right, say so again." };
-    }
-    return this.#options.schema?.check(answer) ?? { value: answer };
   }
 
   async #ask(question: string, remarks: string[]): Promise<Outcome | undefined> {
@@ -214,7 +194,10 @@ class Loop {
   async #tell(remarks: string[], allRan: boolean, userSays?: string): Promise<void> {
     const feedback = this.#feedback;
     const compose = (): AgentMessage => {
-      const lines = [...feedback.account({ allRan, counts: !userSays, remarks, active: this.active }), userSays];
+      const lines = [
+        ...feedback.account({ allRan, counts: !userSays, remarks, active: this.started.active }),
+        userSays,
+      ];
       return {
         role: "user",
         content: lines.filter(Boolean).join("\n"),
@@ -238,41 +221,6 @@ class Loop {
  * Lets a model work on a task, turn by turn, running each statement as it is written. It rejects only if the model
  * cannot be reached or the options are bad; the error's `result` then holds the messages and usage so far.
  */
-export async function runLoop<Answer = string>(options: LoopOptions<Answer>): Promise<AgentResult<Answer>> {
-  const { bus } = options;
-  const clock: Clock = options.clock ?? systemClock;
-  const began = clock.now();
-  const stop = new AbortController();
-  const loop = new Loop(options, stop.signal);
-  const unlink = [
-    ...[options.signal, bus.stopSignal].map((signal) => onAbort(signal, () => stop.abort(new Error("stopped")))),
-    bus.on((event) => {
-      loop.take(event);
-      if (event.type === "surface" && event.kind === "closed") stop.abort(new Error(event.text));
-    }),
-  ];
-  const resultOf = (outcome: Outcome): AgentResult<Answer> =>
-    ({
-      ...outcome,
-      messages: loop.conversation.messages,
-      usage: { ...loop.usage, ms: clock.now() - began },
-    }) as AgentResult<Answer>;
-  try {
-    return resultOf(await loop.run());
-  } catch (error) {
-    const stopped = stop.signal.aborted || (error as { code?: string } | undefined)?.code === "stopped";
-    const answer = messageOf(stop.signal.aborted ? stop.signal.reason : error);
-    if (!stopped)
-      throw Object.assign(error instanceof Error ? error : new ModelError(answer), {
-        result: resultOf({ status: "failed", answer }),
-      });
-    loop.keepResults(["The run was stopped here. The rest of the reply did not run."]);
-    return resultOf({ status: "failed", answer, stopped });
-  } finally {
-    for (const stopListening of unlink) stopListening();
-    // This also closes a request that is still open.
-    stop.abort();
-    const { channels, held } = loop.active;
-    if (channels.length || held.length) await bus.stop();
-  }
+export function runLoop<Answer = string>(options: LoopOptions<Answer>): Promise<AgentResult<Answer>> {
+  return supervise(options, (signal) => new Loop(options, signal));
 }

@@ -6,6 +6,8 @@ export interface PromptOptions {
   preface?: string;
   /** Every line of the reply is a statement, with no action block. */
   raw?: boolean;
+  /** With `raw`, replaces the sentence that says how to reply. */
+  lead?: string;
 }
 
 const PLACES: Record<Offer["surface"], string> = {
@@ -40,10 +42,13 @@ function verbLines({ verbs, custom }: Offer): string[] {
   ];
 }
 
-function howToReply(raw: boolean): string {
+function howToReply(
+  raw: boolean,
+  lead: string = "Reply with statements only, one a line, with no prose and no fences:",
+): string {
   const example = [...EXAMPLE, 'done "Saved the plan"'];
   return raw
-    ? `Reply with statements only, one a line, with no prose and no fences:\n${example.join("\n")}`
+    ? `${lead}\n${example.join("\n")}`
     : `Reply with one action block, one statement a line. Only these blocks run:\n\`\`\`action\n${example.join("\n")}\n\`\`\``;
 }
 
@@ -72,9 +77,9 @@ ${[...extras, ...extrasOf(offer)].filter(Boolean).join(" ")}`;
  * The system prompt for what a bus offers. It holds nothing of the screen or the task, so it is the same on every
  * turn and providers can cache it.
  */
-export function systemPrompt(offer: Offer, { preface, raw = false }: PromptOptions = {}): string {
+export function systemPrompt(offer: Offer, { preface, raw = false, lead }: PromptOptions = {}): string {
   return `${preface ?? `You operate ${PLACES[offer.surface]} to do the user's task.`}
-${howToReply(raw)}
+${howToReply(raw, lead)}
 Statements run in order as you write them; a failure skips the rest. Turns are slow, so write every step you can foresee. Actions wait for their target and scroll to it: do not pause.
 End with done "answer" in the same ${raw ? "reply" : "block"} once the steps or a wf prove the task done, fail "why" if it cannot be, or ask "question" if only the user knows. Never guess what you have not seen: stop, and you get the results and what changed on screen.
 

@@ -16,7 +16,7 @@ export interface ReplyOptions {
   emit(event: ReplyEvent): void;
 }
 
-const BACKOFF_MS = [500, 2000, 5000, 15_000, 30_000];
+export const BACKOFF_MS: number[] = [500, 2000, 5000, 15_000, 30_000];
 const LONGEST_WAIT_MS = 120_000;
 const REASONING_END = /<\/(think|thinking|thought|reasoning)>/;
 const REASONING_START = /^\s*<(think|thinking|thought|reasoning)>/;

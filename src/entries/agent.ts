@@ -1,4 +1,5 @@
 import type { LanguageModel } from "ai";
+import { checkTask } from "../agent/lifetime.ts";
 import { runLoop } from "../agent/loop.ts";
 import type { StreamModel } from "../agent/model.ts";
 import type { AgentResult, LoopOptions } from "../agent/options.ts";
@@ -29,7 +30,7 @@ export interface AgentOptions<Answer = string> extends Omit<LoopOptions<Answer>,
  */
 export async function runAgent<Answer = string>(options: AgentOptions<Answer>): Promise<AgentResult<Answer>> {
   const { model, schema, task } = options;
-  if (typeof task !== "string" || !task.trim()) throw new SetupError("the task is empty. Say what the model should do");
+  checkTask(task);
   if (!model) throw new SetupError("runAgent needs a model, such as openai:gpt-5");
   return runLoop({
     ...options,

@@ -73,8 +73,8 @@ function baseOf(given: string | undefined, { local, load }: Provider): string | 
   return url.href;
 }
 
-/** Checks the name and the settings, and throws at once if they are bad. Gives what loads the model. */
-export function prepareModel(spec: string, options: ModelOptions = {}): () => Promise<StreamModel> {
+/** What `PROVIDER:NAME` and the settings come to. Throws if they are bad. */
+export function checkModel(spec: string, options: ModelOptions): ModelOptions & { provider: Provider; name: string } {
   const [, prefix = "", name = ""] = /^([^:]*):?(.*)$/s.exec(spec.trim()) ?? [];
   const provider = Object.hasOwn(PROVIDERS, prefix) ? PROVIDERS[prefix] : undefined;
   if (!provider || !name) {
@@ -84,7 +84,13 @@ export function prepareModel(spec: string, options: ModelOptions = {}): () => Pr
   }
   const apiKey = options.apiKey ?? provider.keys.map((key) => globalThis.process?.env[key]?.trim()).find(Boolean);
   if (provider.needsKey && !apiKey) throw new SetupError(`${prefix} needs an API key: set ${provider.keys[0]}`);
-  const settings = { baseURL: baseOf(options.baseURL, provider), apiKey, fetch: fetchFromApi };
+  return { provider, name, baseURL: baseOf(options.baseURL, provider), apiKey };
+}
+
+/** Checks the name and the settings, and throws at once if they are bad. Gives what loads the model. */
+export function prepareModel(spec: string, options: ModelOptions = {}): () => Promise<StreamModel> {
+  const { provider, name, ...checked } = checkModel(spec, options);
+  const settings = { ...checked, fetch: fetchFromApi };
   return async (): Promise<StreamModel> => {
     const [model] = await Promise.all([provider.load(name, settings), import("ai")]);
     return toStreamModel(model);

@@ -1,9 +1,12 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { checkTask } from "../../agent/lifetime.ts";
+import { DEFAULT_LIVE_TURNS, runSession } from "../../agent/live/session.ts";
 import { DEFAULT_CONTEXT_TOKENS, DEFAULT_MAX_TURNS, runLoop } from "../../agent/loop.ts";
 import type { AgentEvent, AgentResult, AnswerCheck } from "../../agent/options.ts";
 import { readText } from "../../entries/node/files.ts";
 import { asText } from "../../language/strings.ts";
 import { answerCheck } from "../../models/answer-schema.ts";
+import { createLiveModel } from "../../models/live/gemini.ts";
 import { PROVIDER_NAMES, prepareModel } from "../../models/providers.ts";
 import type { Saver } from "../../replay/saver.ts";
 import type { Bus } from "../../runtime/bus.ts";
@@ -18,13 +21,15 @@ import { checkWritable, storeScript } from "../stored-files.ts";
 import { addSurfaceFlags } from "../surface-flags.ts";
 import { personAtTerminal } from "../terminal.ts";
 import { prepareTrace } from "../trace/prepare.ts";
+import { withTranscript } from "../transcript.ts";
 
 interface Flags extends SessionFlags {
   save?: string;
   trace?: string;
   model: string;
   baseUrl?: string;
-  maxTurns: number;
+  maxTurns?: number;
+  live?: boolean;
   schema?: string;
   raw?: boolean;
   context: number;
@@ -42,6 +47,7 @@ GOOGLE_GENERATIVE_AI_API_KEY or, for a compatible server, OPENAI_COMPATIBLE_API_
 Examples:
   clx agent "Add Ada to the team" --url http://localhost:3000 --model anthropic:claude-sonnet-4-5
   clx agent "List the open orders" --url http://localhost:3000 --model ollama:qwen3:8b --schema orders.json
+  clx agent "Do as I say" --desktop --allow mic --live --model google:gemini-3.8-live
   clx agent "Sign in as ada" --url http://localhost:3000 --secret PASSWORD \\
     --model compatible:local --base-url http://localhost:8080/v1`;
 
@@ -102,25 +108,28 @@ async function save(saver: Saver, path: string, task: string | undefined, signal
 
 /** Gives the exit code. */
 export async function agent(task: string, flags: Flags, held?: HeldSurface): Promise<number> {
-  if (!task.trim()) throw new SetupError("the task is empty. Say what the model should do");
+  checkTask(task);
   // The SDK would print its notices on stdout, among the results.
   globalThis.AI_SDK_LOG_WARNINGS = false;
   const schema = flags.schema === undefined ? undefined : await readSchema(flags.schema);
+  const live = flags.live && (await createLiveModel(flags.model, { baseURL: flags.baseUrl }));
   const loadModel = prepareModel(flags.model, { baseURL: flags.baseUrl });
   const person = personAtTerminal();
   if (flags.save !== undefined) checkWritable(flags.save);
   const startTrace = await prepareTrace(flags.trace);
   // The provider loads while the browser starts. If that fails, it fails again below.
-  setTimeout(() => loadModel().catch(() => {}));
+  if (!live) setTimeout(() => loadModel().catch(() => {}));
   return onSurface(held, flags, { vars: flags.var, confirm: person?.confirm }, async (bus, signal) => {
     const { maxTurns, raw, startsInReasoning, context: contextTokens, maxTokens: responseTokens } = flags;
     const settings = { maxTurns, raw, startsInReasoning, contextTokens, responseTokens };
-    const loaded = await loadModel();
     const saver = flags.save === undefined ? undefined : new (await import("../../replay/saver.ts")).Saver(bus);
     const trace = startTrace?.(bus);
-    const model = trace?.watch(loaded) ?? loaded;
     const onEvent = progress(bus, flags);
-    const result = await runLoop({ ...settings, bus, model, task, schema, signal, onEvent, ask: person?.ask })
+    const options = { ...settings, bus, task, schema, signal, onEvent, ask: person?.ask };
+    const running = live
+      ? runSession({ ...options, model: live, onEvent: withTranscript(bus, onEvent) })
+      : loadModel().then((model) => runLoop({ ...options, model: trace?.watch(model) ?? model }));
+    const result = await running
       .finally(() => saver?.stop())
       .catch(async (error) => {
         if (error.result?.usage.turns > 1) tell(summary(error.result));
@@ -150,7 +159,18 @@ export function define(command: Command): void {
     .argument("<task>", "what to do, in quotes")
     .requiredOption("--model <PROVIDER:NAME>", `the provider is one of ${PROVIDER_NAMES.join(", ")}`)
     .option("--base-url <url>", "where the provider's API is; compatible needs it")
-    .option("--max-turns <n>", "give up after this many replies", count, DEFAULT_MAX_TURNS)
+    .addOption(
+      new Option("--live", "keep one Gemini Live session open, with results, frames and sound flowing back").conflicts([
+        "context",
+        "maxTokens",
+        "startsInReasoning",
+      ]),
+    )
+    .option(
+      "--max-turns <n>",
+      `give up after this many replies (default: ${DEFAULT_MAX_TURNS}; live: ${DEFAULT_LIVE_TURNS})`,
+      count,
+    )
     .option("--schema <file>", "a JSON Schema that the answer must fit")
     .option("--raw", "take every line of a reply as a statement, with no action block")
     .option("--context <tokens>", "the most tokens in a request and its reply", count, DEFAULT_CONTEXT_TOKENS)

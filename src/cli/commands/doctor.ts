@@ -7,6 +7,9 @@ import { print } from "../output.ts";
 const PARTS: Record<string, () => Promise<{ check(): Promise<Finding[]> }>> = {
   browser: () => import("../checks/browser.ts"),
   desktop: () => import("../checks/desktop.ts"),
+  pad: () => import("../checks/devices.ts").then(({ checkPad }) => ({ check: checkPad })),
+  midi: () => import("../checks/devices.ts").then(({ checkMidi }) => ({ check: checkMidi })),
+  speech: () => import("../checks/devices.ts").then(({ checkSpeech }) => ({ check: checkSpeech })),
 };
 
 async function doctor(named: string[], { json }: { json?: boolean }): Promise<void> {

@@ -20,7 +20,7 @@ export function loadMidi(): Promise<MidiLibrary> {
   return loadPeer("MIDI", "@julusian/midi", () => import("@julusian/midi"));
 }
 
-function portNames(end: Input | Output): string[] {
+export function portNames(end: Input | Output): string[] {
   return Array.from({ length: end.getPortCount() }, (_, index) => end.getPortName(index));
 }
 
@@ -43,6 +43,8 @@ export function connect(output: Output, { name, target }: DeviceSpec): { port: s
   // Windows has no virtual ports, so there midiN is its Nth port.
   const names = portNames(output);
   const index = findPort(names, target ?? names[Number(/^midi(\d+)$/.exec(name)?.[1] ?? 1) - 1] ?? name);
+  // ALSA sends from a port of ours, which needs our name for the sensor to leave it out.
+  if (process.platform === "linux") output.openVirtualPort(`CLX ${name}`);
   output.openPort(index);
   return { port: names[index] as string, own: false };
 }

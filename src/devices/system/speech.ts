@@ -1,7 +1,5 @@
 import { spawn } from "node:child_process";
-import type { Resolved } from "../../language/commands.ts";
 import { show } from "../../language/strings.ts";
-import type { Context } from "../../runtime/context.ts";
 import { CommandError } from "../../runtime/errors.ts";
 import { powerShell, runProgram } from "./program.ts";
 
@@ -17,7 +15,7 @@ $text = (New-Object IO.StreamReader([Console]::OpenStandardInput(), [Text.Encodi
 (New-Object Speech.Synthesis.SpeechSynthesizer).Speak($text)`;
 
 /** The first that is installed speaks. */
-export function voices(): Voice[] {
+function voices(): Voice[] {
   if (process.platform === "darwin") return [{ command: ["say"] }];
   if (process.platform === "win32") return [{ command: powerShell(SYSTEM_SPEECH) }];
   return [
@@ -27,15 +25,15 @@ export function voices(): Voice[] {
   ];
 }
 
-export const NO_VOICE = "no voice is installed. Install one, as with: sudo apt install espeak-ng";
+const NO_VOICE = "no voice is installed. Install one, as with: sudo apt install espeak-ng";
 
 /** Voices take `[[…]]` for phonemes or commands, and spd-say a line that starts with `!-!`. */
 function asPlainText(text: string): string {
   return ` ${text.replace(/\[(?=\[)/g, "[ ").replace(/\p{Cc}/gu, " ")}\n`;
 }
 
-/** The `v` verb. It ends when the text has been spoken. */
-export async function speak({ text }: Resolved<"v">, { signal }: Context): Promise<void> {
+/** Ends when the text has been spoken, and gives the program that spoke it. */
+export async function speak(text: string, signal: AbortSignal): Promise<string> {
   for (const { command, hush: [hush, ...hushArgs] = [] } of voices()) {
     const ran = await runProgram(command, { input: asPlainText(text), signal }).catch((error) => {
       if (error.code !== "ENOENT") throw error;
@@ -44,7 +42,7 @@ export async function speak({ text }: Resolved<"v">, { signal }: Context): Promi
     if (signal.aborted && hush) spawn(hush, hushArgs, { stdio: "ignore" }).on("error", () => {});
     // espeak exits with 0 even when it could not play a sound.
     const complaint = ran.stderr.text.split("\n").findLast((line) => /^error\b/i.test(line));
-    if (ran.status === 0 && !complaint) return;
+    if (ran.status === 0 && !complaint) return command[0] as string;
     const why = show(complaint ?? ran.stderr.text, 200);
     throw new CommandError("failed", `${command[0]} could not speak (${why}). Check that there is a sound output`);
   }

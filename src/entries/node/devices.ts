@@ -27,8 +27,9 @@ export function machineDevices(declared: string[] | undefined, site?: DeviceSite
     ...devices,
     handlers: {
       ...devices.handlers,
-      v: async (command: Resolved<"v">, context: Context) =>
-        (await import("../../devices/system/speech.ts")).speak(command, context),
+      async v({ text }: Resolved<"v">, { signal }: Context): Promise<void> {
+        await (await import("../../devices/system/speech.ts")).speak(text, signal);
+      },
       "!": async (command: Resolved<"!">, context: Context) =>
         (await import("../../devices/system/shell.ts")).shell(command, context),
     },

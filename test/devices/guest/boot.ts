@@ -54,7 +54,8 @@ mkdir -p /host /proc; mount -t proc proc /proc
 depmod ${readdirSync(join(root, "lib/modules"))[0]}; modprobe -a ${MODULES.join(" ")}
 mount -t 9p -o ro,trans=virtio,cache=loose,msize=512000 host /host
 mount -t proc proc /host/proc; mount -t sysfs sys /host/sys; mount -t devtmpfs dev /host/dev
-PATH=/usr/bin:/bin chroot /host ${command.map(quoted).join(" ")}
+mkdir /host/dev/tmp
+PATH=/usr/bin:/bin HOME=/dev/tmp TMPDIR=/dev/tmp chroot /host ${command.map(quoted).join(" ")}
 poweroff -f`;
     writeFileSync(join(root, "init"), init, { mode: 0o755 });
     await sh("find . | cpio -o -H newc --quiet > ../initrd", root);
