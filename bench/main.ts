@@ -8,6 +8,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   web: async () => (await import("./web/index.ts")).benchWeb(),
   tools: async () => (await import("./tools/index.ts")).benchTools(),
   tasks: async () => (await import("./tasks/index.ts")).benchTasks(),
+  desktop: async () => (await import("./desktop/index.ts")).benchDesktop(),
 };
 
 const wanted = process.argv.slice(2);

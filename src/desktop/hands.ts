@@ -8,8 +8,9 @@ import { focusLost, keysOfText } from "./keysyms.ts";
 import { contains, showScreens } from "./screens.ts";
 import type { WindowSystem } from "./window-system.ts";
 
-/** A line of text this long goes into a field whole. Apps take far longer over each key than we do. */
-const LONG = 200;
+/** Apps take far longer over each key than we do, so a long text goes into a field by whole lines, short ones aside. */
+const LONG_TEXT = 200;
+const LONG_LINE = 20;
 
 function whole(notches: number): number {
   return Math.sign(notches) * Math.max(1, Math.round(Math.abs(notches)));
@@ -103,7 +104,8 @@ export class Hands {
   /** Says whether any of the text went into a password field. */
   async #type(text: string, signal?: AbortSignal): Promise<boolean> {
     const system = this.#system;
-    const hard = (part: string): boolean => part.length >= LONG || system.hasKeysFor?.(part) === false;
+    const hard = (part: string): boolean =>
+      (text.length >= LONG_TEXT && part.length >= LONG_LINE) || system.hasKeysFor?.(part) === false;
     let field = await this.#focusedField();
     let secret = !!field?.facts.secret;
     const window = this.#view.mirror.front?.window.node;

@@ -1,0 +1,17 @@
+// robotjs with its delays off. It has a process of its own, since Xlib ends the one whose display closes.
+const robot = require(process.argv[2]);
+
+robot.setMouseDelay(0);
+robot.setKeyboardDelay(0);
+require("node:readline")
+  .createInterface(process.stdin)
+  .on("line", (line) => {
+    const { x, y, text } = JSON.parse(line);
+    const start = performance.now();
+    if (text) robot.typeStringDelayed(text, 1e9);
+    else {
+      robot.moveMouse(x, y);
+      robot.mouseClick();
+    }
+    console.log(JSON.stringify({ startedAt: performance.timeOrigin + start, ms: performance.now() - start }));
+  });
