@@ -28,6 +28,7 @@ import type {
   SurfaceEvent,
 } from "../runtime/surface.ts";
 import { ONCE } from "../runtime/targeting.ts";
+import type { Sources } from "../senses/source.ts";
 import { capture, pixels } from "./capture.ts";
 import { ignore, ProtocolError } from "./cdp.ts";
 import type { Downloads } from "./downloads.ts";
@@ -41,6 +42,7 @@ import { chooserOpenedBy, existingFiles, giveFiles } from "./uploads.ts";
 export interface BrowserParts {
   tabs: Tabs;
   handlers: Handlers;
+  sources: Sources;
   log: PageLog;
   downloads: Downloads;
   events: Listeners<(event: SurfaceEvent) => void>;
@@ -64,6 +66,7 @@ export class BrowserSurface extends DomSurface implements Surface {
   readonly handlers: Handlers;
   readonly home: string | undefined;
   readonly logs: PageLog;
+  readonly sources: Sources;
   readonly #parts: BrowserParts;
   #delivering = 0;
   #ahead: Ahead | undefined;
@@ -74,6 +77,7 @@ export class BrowserSurface extends DomSurface implements Surface {
     this.handlers = parts.handlers;
     this.home = parts.home;
     this.logs = parts.log;
+    this.sources = parts.sources;
   }
 
   override find(selector: Selector, need: Need, signal: AbortSignal, extras?: Query): Promise<Found | Problem> {

@@ -41,7 +41,6 @@ const FLAGS = [
 /** Without the last flag, a headless browser tells pages that it has no mouse, and they turn hover off. */
 const HEADLESS = [
   "--headless",
-  "--mute-audio",
   "--hide-scrollbars",
   "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];
@@ -65,7 +64,10 @@ function profileFolder(path: string): string {
 }
 
 /** Starts a browser, and speaks to it over a pipe, which no other process can reach. */
-export function launch({ headed, viewport = DEFAULT_VIEWPORT, executablePath, profile }: BrowserOptions): Launched {
+export function launch(
+  { headed, viewport = DEFAULT_VIEWPORT, executablePath, profile }: BrowserOptions,
+  audible: boolean = false,
+): Launched {
   const named = executablePath ?? process.env.CLX_BROWSER;
   const path = findBrowser(named);
   if (!path) {
@@ -85,6 +87,7 @@ export function launch({ headed, viewport = DEFAULT_VIEWPORT, executablePath, pr
   const args = [
     ...FLAGS,
     ...(headed ? [] : HEADLESS),
+    ...(headed || audible ? [] : ["--mute-audio"]),
     ...sandbox,
     `--window-size=${viewport.width},${viewport.height}`,
     `--user-data-dir=${kept ?? scratch}`,

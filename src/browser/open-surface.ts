@@ -10,9 +10,11 @@ import { Connection, ignore, type Transport } from "./cdp.ts";
 import { Downloads } from "./downloads.ts";
 import { launch } from "./launch.ts";
 import type { MainWorld } from "./main-world.ts";
+import { Onlooker } from "./onlooker.ts";
 import { type BrowserOptions, DEFAULT_VIEWPORT } from "./options.ts";
 import { PageLog } from "./page-log.ts";
 import { Recorder } from "./recorder.ts";
+import { browserSources } from "./sensors.ts";
 import { loadStorageState, readStorageState, saveStorageState } from "./storage-state.ts";
 import { Tabs } from "./tabs.ts";
 import { goTo, toUrl, windowVerbs } from "./window-verbs.ts";
@@ -40,7 +42,7 @@ export async function openBrowserSurface(
   const start = options.url === undefined ? undefined : startUrl(options.url);
   const refusal = (url: URL): string | undefined =>
     url.href === start?.href ? undefined : policy.urlRefusal(url, start);
-  const launched = cdp === undefined && !given ? launch(options) : undefined;
+  const launched = cdp === undefined && !given ? launch(options, policy.allows("audio")) : undefined;
   const transport = launched ?? given ?? (await attach(cdp as string));
   const connection = new Connection(transport);
   const events = new Listeners<(event: SurfaceEvent) => void>();
@@ -54,8 +56,9 @@ export async function openBrowserSurface(
   const downloads = new Downloads(out, emit);
   const visited = new Set(state?.origins.map(({ origin }) => origin));
   const recorder = options.onGesture && new Recorder(options.onGesture, () => tabs, !!launched);
+  const onlooker = shared ? new Onlooker(() => tabs) : undefined;
   const tabs: Tabs = new Tabs(connection.root, {
-    ...{ shared, secretFields, emit, log, visited, recorder, mainWorld },
+    ...{ shared, secretFields, emit, log, visited, recorder, onlooker, mainWorld },
     launched: !!launched,
     viewport: options.viewport ?? (launched && DEFAULT_VIEWPORT),
     // A web page cannot lead to a file, so only these two cases need each navigation looked at.
@@ -102,6 +105,7 @@ export async function openBrowserSurface(
   const home = url?.protocol === "file:" ? "file://" : url?.origin === "null" ? undefined : url?.origin;
   return new BrowserSurface({
     ...{ tabs, events, home, shared, log, downloads },
+    sources: browserSources(tabs, onlooker),
     handlers: windowVerbs(tabs, refusal),
     close: () => close(saveStorage),
   });

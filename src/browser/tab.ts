@@ -10,6 +10,7 @@ import { REPORT_BINDING, WORLD, type WorldOptions } from "./frame/world.ts";
 import { describeDialog, Interruptions } from "./interruptions.ts";
 import { followLoading } from "./loading.ts";
 import type { MainWorld } from "./main-world.ts";
+import type { Onlooker } from "./onlooker.ts";
 import type { PageLog } from "./page-log.ts";
 import { RealHands } from "./real-hands.ts";
 import type { Recorder } from "./recorder.ts";
@@ -26,6 +27,8 @@ export interface TabOptions extends WorldOptions {
   mainWorld?: MainWorld;
   /** We started the browser, so none of its tabs is just a person's. */
   launched: boolean;
+  /** Present where a person may use the browser too. */
+  onlooker?: Onlooker;
   /** Collects the origins that our tabs have shown. */
   visited: Set<string>;
 }
@@ -175,6 +178,7 @@ export class Tab implements DomHost {
       shared || session.send("Page.setInterceptFileChooserDialog", { enabled: true }),
       session.send("Runtime.addBinding", { name: REPORT_BINDING, executionContextName: WORLD }),
       recorder?.followDocuments(this, session),
+      this.#options.onlooker?.follow(this, session),
       session.send("Page.addScriptToEvaluateOnNewDocument", { source, worldName: WORLD, runImmediately: true }),
       session.send("Network.enable", { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 }),
       refusal && session === this.session && this.#screenNavigations(refusal),

@@ -19,6 +19,10 @@ const EFFECT_POLL_MS = 25;
 const NOTCH_PX = 120;
 const NOTCHES_TO_THE_END = 500;
 
+/** Those whose default action is a click. A field's is Return, and a cell's may open its row. */
+const PRESSABLE = /^(btn|link|checkbox|radio|switch|combobox|columnheader|menuitem\w*)$/;
+const FOCUSED_BY_CLICK = /^(field|spinbutton|cell)$/;
+
 /** What an action works with. */
 export interface Tools {
   view: DesktopView;
@@ -61,14 +65,16 @@ export async function focusWindow(tools: Tools, window: DeskWindow): Promise<voi
 }
 
 async function click(
-  { hands, permit }: Tools,
+  { view, hands, permit }: Tools,
   node: Widget,
   at: Point | undefined,
   button: MouseButton = "left",
   count: number = 1,
 ): Promise<void> {
+  const plain = button === "left" && count === 1;
+  if (plain && (!at || view.guessesPositions) && PRESSABLE.test(node.role) && (await node.remote?.press())) return;
   if (at) await hands.input([{ kind: "move", ...at }, ...clicks(button, count)], permit);
-  else if (button !== "left" || count > 1 || !(await node.remote?.press())) throw unplaced();
+  else if (!plain || !FOCUSED_BY_CLICK.test(node.role) || !(await node.remote?.focus())) throw unplaced();
 }
 
 async function focus(tools: Tools, node: Widget, at?: Point): Promise<void> {

@@ -17,6 +17,7 @@ import type {
   SurfaceEvent,
 } from "../runtime/surface.ts";
 import { permitOf } from "../runtime/targeting.ts";
+import type { Sources } from "../senses/source.ts";
 import type { Accessibility } from "./accessibility.ts";
 import { act } from "./actions.ts";
 import { BackgroundChanges } from "./background-changes.ts";
@@ -26,6 +27,7 @@ import { DesktopView } from "./desktop-view.ts";
 import { Hands } from "./hands.ts";
 import { launch } from "./launch.ts";
 import { Camera } from "./pictures.ts";
+import { desktopSources } from "./sensors.ts";
 import type { Environment, SystemName, WindowSystem } from "./window-system.ts";
 
 /** The screen is at rest once no app has reported anything for this long, or after the limit. */
@@ -45,6 +47,7 @@ export class DesktopSurface extends ViewInspector implements Surface {
   readonly positions: boolean = true;
   readonly lacks: string[] = ["upload"];
   readonly handlers: Handlers;
+  readonly sources: Sources;
   readonly #system: WindowSystem;
   readonly #accessibility: Accessibility | undefined;
   readonly #view: DesktopView;
@@ -66,6 +69,7 @@ export class DesktopSurface extends ViewInspector implements Surface {
     this.#view = view;
     this.#hands = new Hands(system, view);
     this.#camera = new Camera(system);
+    this.sources = desktopSources(system, view, this.#hands, env);
     this.handlers = {
       launch: (command: Resolved<"launch">, context: Context): Promise<string> =>
         launch(command, context, { view, hands: this.#hands, permit: permitOf(context) }, env),

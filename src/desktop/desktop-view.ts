@@ -42,11 +42,17 @@ export class DesktopView implements View {
   #caughtUp: Promise<void> | undefined = Promise.resolve();
   #inputAt = 0;
   #restless = 0;
+  #active: { version: number; window: Promise<DeskWindow | undefined> } | undefined;
 
   constructor(system: WindowSystem, desk: Desk, lack: string | undefined) {
     this.#system = system;
     this.#desk = desk;
     this.#lack = lack;
+  }
+
+  /** Where a window is has been worked out from its size, which is wrong for as long as it is being drawn in. */
+  get guessesPositions(): boolean {
+    return !this.#system.appsKnowPositions && !this.#system.windows;
   }
 
   /** What was read before now no longer counts. */
@@ -137,6 +143,18 @@ export class DesktopView implements View {
       await this.#refresh(inFront ? "front" : "all", node ? FAR : 0);
       return look();
     });
+  }
+
+  /** The window that has the keyboard. It is asked for again only after something has been reported. */
+  activeWindow(): Promise<DeskWindow | undefined> {
+    const { changes } = this.probe;
+    changes.listen();
+    const { version } = changes;
+    if (this.#active?.version !== version) {
+      const window = this.#inTurn(async () => (await this.#desk.windows()).find(({ active }) => active));
+      this.#active = { version, window };
+    }
+    return this.#active.window;
   }
 
   /** Asks for a window to be raised and focused. Says whether there is a way to. */

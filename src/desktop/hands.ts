@@ -60,6 +60,12 @@ export class Hands {
     await this.#keyboard;
   }
 
+  async focusIsSecret(): Promise<boolean> {
+    // The person's keys are on their way to the app as ours would be, and the question must not overtake them.
+    this.#view.noteSent();
+    return !!(await this.#focusedField())?.facts.secret;
+  }
+
   #send(events: RawInput[], signal?: AbortSignal): Promise<void> {
     return this.#system.send(events, signal).finally(() => this.#view.noteSent());
   }

@@ -32,6 +32,20 @@ const NAMED: Record<string, number> = {
   ...Object.fromEntries(Array.from({ length: 24 }, (_, index) => [`f${index + 1}`, F1 + index])),
 };
 
+/** The right-hand modifiers, and the keypad without Num Lock. */
+const ALSO_NAMED: Record<string, number[]> = {
+  ...{ ctrl: [0xffe4], shift: [0xffe2], alt: [0xffea, 0xffe7, 0xffe8], meta: [0xffec], ret: [0xff8d], home: [0xff95] },
+  ...{ left: [0xff96], up: [0xff97], right: [0xff98], down: [0xff99], pgup: [0xff9a], pgdn: [0xff9b], end: [0xff9c] },
+  ...{ ins: [0xff9e], del: [0xff9f] },
+};
+const NAMES = new Map(
+  Object.entries(NAMED).flatMap(([name, keysym]) => [keysym, ...(ALSO_NAMED[name] ?? [])].map((one) => [one, name])),
+);
+const KEYPAD = 0xff80;
+const FIRST_DEAD = 0xfe50;
+/** The combining mark of each dead key, from the grave accent on. */
+const ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328";
+
 let legacy: Map<number, number> | undefined;
 
 function ofCodePoint(code: number): number {
@@ -47,6 +61,25 @@ export function keysymOf(key: string): number {
   if (isNamedKey(key)) return NAMED[key] as number;
   if ([...key].length !== 1) throw new CommandError("failed", `${show(key)} is not a key`);
   return ofCodePoint(key.codePointAt(0) as number);
+}
+
+export function nameOf(keysym: number): string | undefined {
+  return NAMES.get(keysym);
+}
+
+export function isKeypad(keysym: number): boolean {
+  return keysym >= KEYPAD && keysym < F1;
+}
+
+/** What a canonical keysym types. */
+export function characterOf(keysym: number): string | undefined {
+  const code = keysym >> 24 === 1 ? keysym - UNICODE : isKeypad(keysym) ? keysym - KEYPAD : keysym < 0x100 ? keysym : 0;
+  return code >= 0x20 && code <= 0x10ffff ? String.fromCodePoint(code) : undefined;
+}
+
+/** What a dead key adds to the next letter. */
+export function accentOf(keysym: number): string | undefined {
+  return ACCENTS[keysym - FIRST_DEAD];
 }
 
 /** Layouts name many characters by keysyms older than Unicode. This gives the one that `keysymOf` does. */

@@ -1,5 +1,6 @@
 import type { Box, Point } from "../elements/geometry.ts";
 import type { RawInput } from "../runtime/surface.ts";
+import type { Keystroke, Observer, Pointing } from "../senses/sources/person.ts";
 
 export const SYSTEMS = ["x11", "wlroots", "gnome", "native"] as const;
 export type SystemName = (typeof SYSTEMS)[number];
@@ -12,6 +13,8 @@ export const HUNG_MS = 4000;
 
 export const NO_POSITIONS =
   "this compositor does not tell where windows are, so unless one fills the screen its elements have no positions, and take only a plain click";
+
+export const NO_PERSON = "the key and mouse sensors need X11, since here other programs' input cannot be watched";
 
 /** A top-level window as the window system knows it. */
 export interface SystemWindow {
@@ -47,6 +50,14 @@ export interface SystemListener {
   lost(): void;
 }
 
+/** The input of everyone but us. */
+export interface Person {
+  keys: Observer<Keystroke>;
+  pointer: Observer<Pointing>;
+  /** The keys that are down now, ours too. */
+  pressed(): Promise<Keystroke[]>;
+}
+
 /** Input, pixels and windows. All positions are surface pixels, with 0,0 at the top left of all monitors. */
 export interface WindowSystem {
   name: SystemName;
@@ -72,5 +83,9 @@ export interface WindowSystem {
   windows?(): Promise<SystemWindow[]>;
   /** Asks for a window to be raised and focused. */
   activate?(id: number): Promise<void>;
+  /** Absent where other programs' input cannot be watched. */
+  person?: Person;
+  /** The clipboard's text. Absent where the system's own tool has to read it. */
+  clipboard?(): Promise<string>;
   close(): Promise<void>;
 }

@@ -12,6 +12,6 @@ export type OpenBrowserOptions = BrowserOptions & OpenOptions;
 export async function openBrowser(options: OpenBrowserOptions = {}): Promise<Bus> {
   const site = browserDevices(options.devices);
   const surface = await openBrowserSurface(options, new Policy(options), undefined, site.mainWorld);
-  const sources: Sources = {};
+  const sources: Sources = { ...surface.sources };
   return openBus(surface, options, sources, site);
 }

@@ -21,7 +21,7 @@ export const PRESETS: Record<SensorName, Preset> = {
   voice: { on: true, needs: "mic", low: { mode: "stt", rate: RATE }, high: { mode: "stt", rate: RATE } },
   audio: { needs: "audio", low: { mode: "level", rate: RATE }, high: { mode: "fft", rate: RATE } },
   app: { on: true, low: { rate: RATE }, high: { rate: RATE } },
-  clip: { needs: "clip", low: { rate: RATE }, high: { rate: RATE } },
+  clip: { needs: "clip", low: { rate: 1 }, high: { rate: 2 } },
   time: { low: { rate: 1 } },
   sys: { low: { rate: 1 } },
   console: { low: { rate: RATE }, high: { rate: RATE } },

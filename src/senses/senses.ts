@@ -4,6 +4,8 @@ import type { SensesFactory } from "../runtime/senses.ts";
 import type { LogName, Logs } from "../runtime/surface.ts";
 import { Hub } from "./hub.ts";
 import { type Settings, type Source, type Sources, unsupported, type Watch } from "./source.ts";
+import { heldKeys } from "./sources/key.ts";
+import { timeSource } from "./sources/time.ts";
 
 /** Wide enough to read ordinary text off. */
 const LEGIBLE_PX = 1280;
@@ -24,11 +26,11 @@ function logSource(name: LogName, logs: Logs): Source {
 
 /** What any surface can answer with no help. */
 function basicSources(world: World): Sources {
-  const { surface, held } = world;
+  const { surface } = world;
   const { logs } = surface;
   return {
-    time: { query: () => new Date().toISOString() },
-    key: { query: () => held.ids.flatMap((id) => (id.startsWith("key ") ? [id.slice(4)] : [])) },
+    time: timeSource,
+    key: { query: () => heldKeys(world) },
     mouse: { query: () => surface.pointer() },
     screen: {
       async query({ mode, res, region }: Settings, { signal }: Context): Promise<unknown> {

@@ -87,8 +87,9 @@ describe("mutter", () => {
   common(stage);
 
   test("a window whose place is unknown lists no positions, takes a click, and refuses a hover", async () => {
-    const bus = await scene(stage, BUTTONS);
-    expect(await value(bus, "click Two; look")).not.toContain("@");
+    const bus = await scene(stage, [...BUTTONS, { key: "name", kind: "field", name: "Name" }]);
+    expect(await value(bus, "click Two; click Name; k x; look")).not.toContain("@");
+    await expect.poll(() => stage.app.value("name"), LONG).toBe("x");
     await expect.poll(() => stage.app.clicks(), LONG).toEqual(["Two"]);
     await expect(bus.run("hover One")).rejects.toThrow("this compositor does not tell where windows are");
     await expect(bus.run('k "你"')).rejects.toThrow('"你" was not typed: GNOME types only the keys of the layout');

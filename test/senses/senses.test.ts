@@ -4,7 +4,7 @@ import { rig } from "../runtime/rig.ts";
 
 test("? reads the held keys, the pointer and the time", async () => {
   const { results } = await rig([], { senses: createSenses() }).turn("k d:a; m 3 4 d; ? key; ? mouse; ? time");
-  expect(results.slice(2).map(({ value }) => value)).toEqual([["a"], { x: 3, y: 4 }, expect.stringMatching(/^20.*Z$/)]);
+  expect(results.slice(2).map(({ value }) => value)).toEqual([["a"], { x: 3, y: 4 }, expect.stringMatching(/^20.*T/)]);
 });
 
 test("? screen is 1280 px unless S has set its size or region", async () => {

@@ -8,6 +8,7 @@ import { lineage } from "../../elements/tree.ts";
 import { clipboardEvent } from "./editors.ts";
 import type { GestureWatch } from "./gestures.ts";
 import { showParts, suspects } from "./hidden-parts.ts";
+import type { Deeds, PersonWatch } from "./person-watch.ts";
 import { stillness } from "./stillness.ts";
 import { allRows, Sweep, virtualPanes } from "./virtual-lists.ts";
 import type { WorldOptions } from "./world.ts";
@@ -31,6 +32,7 @@ const STARTS_INPUT = /^(pointerdown|pointermove|keydown|wheel|beforeinput)$/;
 /** The agent in a browser's frame. It runs in an isolated world, which the page's own scripts cannot see into. */
 export class BrowserAgent extends FrameAgent {
   gestures: GestureWatch | undefined;
+  person: PersonWatch | undefined;
   readonly #options: WorldOptions;
   /** The guard rose without noting that input begins, since a release or a stray event is no beginning. */
   #unmarked = false;
@@ -63,6 +65,7 @@ export class BrowserAgent extends FrameAgent {
 
   override begin(arming: Arming): void {
     super.begin(arming);
+    this.person?.deliveryBegins();
     this.#unmarked = !!arming.trailing;
     if (this.#options.shared) this.#renew();
   }
@@ -74,6 +77,7 @@ export class BrowserAgent extends FrameAgent {
   }
 
   protected override standDown(): void {
+    this.person?.deliveryEnds();
     clearTimeout(this.#lapse);
     this.#unmarked = false;
   }
@@ -187,10 +191,15 @@ export class BrowserAgent extends FrameAgent {
     }
   }
 
+  watchPerson(kinds: (keyof Deeds)[]): void {
+    this.person?.watch(kinds);
+  }
+
   /** We are leaving a browser that lives on. Nothing of ours listens after this. */
   leave(): void {
     clearTimeout(this.#lapse);
     this.gestures?.stop();
+    this.watchPerson([]);
     this.guard.listen(false);
     this.changes.close();
     Reflect.deleteProperty(globalThis, "clx");

@@ -2,7 +2,8 @@
 import { messageOf } from "../../runtime/errors.ts";
 import { BrowserAgent } from "./browser-agent.ts";
 import { GestureWatch } from "./gestures.ts";
-import { GESTURE_BINDING, REPORT_BINDING, type WorldOptions } from "./world.ts";
+import { PersonWatch } from "./person-watch.ts";
+import { GESTURE_BINDING, PERSON_BINDING, REPORT_BINDING, type WorldOptions } from "./world.ts";
 
 declare const clxOptions: WorldOptions;
 
@@ -10,6 +11,7 @@ const world = globalThis as unknown as Record<string, unknown>;
 const push = (binding: string, value: object): void =>
   (world[binding] as (json: string) => void)(JSON.stringify(value));
 const agent = new BrowserAgent(clxOptions, (verdict) => push(REPORT_BINDING, verdict));
+if (clxOptions.shared) agent.person = new PersonWatch(clxOptions.secretFields, (told) => push(PERSON_BINDING, told));
 if (clxOptions.records)
   agent.gestures = new GestureWatch(agent.tree, clxOptions.secretFields, (gesture) => push(GESTURE_BINDING, gesture));
 

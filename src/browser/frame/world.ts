@@ -2,6 +2,7 @@
 export const WORLD = "clx";
 export const REPORT_BINDING = "clxReport";
 export const GESTURE_BINDING = "clxGesture";
+export const PERSON_BINDING = "clxPerson";
 
 export interface WorldOptions {
   secretFields?: string;

@@ -1,11 +1,12 @@
+import { readClipboardByTool } from "../../desktop/clipboard-tools.ts";
 import { detectSystem, openAccessibility, openSystem } from "../../desktop/connect.ts";
 import { Desk, troubleWith } from "../../desktop/desk.ts";
 import { Camera } from "../../desktop/pictures.ts";
 import { showScreens } from "../../desktop/screens.ts";
-import type { WindowSystem } from "../../desktop/window-system.ts";
+import { NO_PERSON, type WindowSystem } from "../../desktop/window-system.ts";
 import { messageOf } from "../../runtime/errors.ts";
 import { raisePriority } from "../priority.ts";
-import type { Finding } from "./finding.ts";
+import { attempt, type Finding } from "./finding.ts";
 
 function nothing(): void {}
 
@@ -13,9 +14,21 @@ function lack(subject: string): (error: unknown) => Finding[] {
   return (error) => [{ subject, state: "missing", text: messageOf(error) }];
 }
 
-async function screenshots(system: WindowSystem): Promise<Finding[]> {
+async function screenshots(system: WindowSystem): Promise<string> {
   const { region } = await new Camera(system).capture({ size: 64 });
-  return [{ subject: "screenshots", state: "ok", text: `${region.width}x${region.height}` }];
+  return `${region.width}x${region.height}`;
+}
+
+/** Nothing of what it holds is shown. */
+async function clipboard(system: WindowSystem): Promise<string> {
+  await (system.clipboard?.() ?? readClipboardByTool(process.env));
+  return "it can be read, with --allow clip";
+}
+
+function person({ person }: WindowSystem): Finding {
+  return person
+    ? { subject: "key, mouse", state: "ok", text: "a person's input is seen" }
+    : { subject: "key, mouse", state: "limit", text: NO_PERSON };
 }
 
 async function accessibility(system: WindowSystem): Promise<Finding[]> {
@@ -58,8 +71,10 @@ async function session(): Promise<Finding[]> {
     return [
       { subject: "desktop", state: "ok", text: `${system.name}, ${showScreens(await system.screens())}` },
       ...system.limits.map((text): Finding => ({ subject: "desktop", state: "limit", text })),
-      ...(await screenshots(system).catch(lack("screenshots"))),
+      await attempt("screenshots", () => screenshots(system)),
       ...(await accessibility(system).catch(lack("accessibility"))),
+      person(system),
+      await attempt("clipboard", () => clipboard(system)),
       priority(),
     ];
   } finally {

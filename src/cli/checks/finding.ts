@@ -1,3 +1,5 @@
+import { messageOf } from "../../runtime/errors.ts";
+
 /** One line of `clx doctor`. */
 export interface Finding {
   subject: string;
@@ -5,4 +7,13 @@ export interface Finding {
   state: "ok" | "limit" | "missing";
   /** What was found, and for a lack the line that fixes it. */
   text: string;
+}
+
+/** What `work` found, or as a lack the error that it threw. */
+export async function attempt(subject: string, work: () => Promise<string>): Promise<Finding> {
+  try {
+    return { subject, state: "ok", text: await work() };
+  } catch (error) {
+    return { subject, state: "missing", text: messageOf(error) };
+  }
 }

@@ -10,6 +10,7 @@ const PARTS: Record<string, () => Promise<{ check(): Promise<Finding[]> }>> = {
   pad: () => import("../checks/devices.ts").then(({ checkPad }) => ({ check: checkPad })),
   midi: () => import("../checks/devices.ts").then(({ checkMidi }) => ({ check: checkMidi })),
   speech: () => import("../checks/devices.ts").then(({ checkSpeech }) => ({ check: checkSpeech })),
+  sound: () => import("../checks/sound.ts"),
 };
 
 async function doctor(named: string[], { json }: { json?: boolean }): Promise<void> {

@@ -1,15 +1,27 @@
 import { existsSync } from "node:fs";
 import x11, { type Client, type Requests } from "x11";
+import type { Point } from "../../elements/geometry.ts";
+import { onAbort } from "../../runtime/clock.ts";
 import { CommandError, messageOf, SetupError } from "../../runtime/errors.ts";
 import { type Environment, HUNG_MS } from "../window-system.ts";
 
 export const CORE_KEYBOARD = 0x100;
 export const FAKE = { keyDown: 2, keyUp: 3, buttonDown: 4, buttonUp: 5, motion: 6 } as const;
 const MAX_PROPERTY_WORDS = 4096;
+/** More fake events than are ever on their way at once. */
+const REMEMBERED = 1 << 14;
+
+function stampOf(seq: number, type: number, detail: number): number {
+  return seq * 0x10000 + type * 0x100 + (type === FAKE.motion ? 0 : detail);
+}
 
 export interface XEvent {
   name?: string;
   type: number;
+  /** The number of our last request that the server had begun when this happened. */
+  seq: number;
+  requestor?: number;
+  state?: number;
   wid?: number;
   atom?: number;
   detail?: number;
@@ -29,6 +41,7 @@ export class Connection {
   onLost: () => void = (): void => {};
   readonly #ready: Promise<void>;
   readonly #waiting = new Set<(error: Error) => void>();
+  readonly #faked = new Float64Array(REMEMBERED);
   #xtest!: Requests<"FakeInput">;
   #ended: Error | undefined;
 
@@ -105,6 +118,26 @@ export class Connection {
 
   fake(type: number, detail: number, x: number = 0, y: number = 0): void {
     this.#xtest.FakeInput(type, detail, 0, type === FAKE.motion && !detail ? this.root : 0, x, y);
+    this.#faked[this.client.seq_num % REMEMBERED] = stampOf(this.client.seq_num, type, detail);
+  }
+
+  /**
+   * Says, once, whether a raw event is the one that a `fake` of ours made. Its device does not tell: a person on VNC
+   * types through XTEST too. But the server makes the event while it carries out the request, and numbers it so.
+   */
+  claim(seq: number, type: number, detail: number): boolean {
+    const ours = this.#faked[seq % REMEMBERED] === stampOf(seq, type, detail);
+    if (ours) this.#faked[seq % REMEMBERED] = 0;
+    return ours;
+  }
+
+  get ended(): boolean {
+    return !!this.#ended;
+  }
+
+  async pointer(): Promise<Point> {
+    const at = await this.ask<{ rootX: number; rootY: number }>((done) => this.client.QueryPointer(this.root, done));
+    return { x: at.rootX, y: at.rootY };
   }
 
   /** The window that has the keyboard. The answer also shows that every earlier request has been carried out. */
@@ -131,6 +164,23 @@ export class Connection {
   onEvent(listener: (event: XEvent) => void): () => void {
     this.client.on("event", listener);
     return (): void => void this.client.off("event", listener);
+  }
+
+  /** Says whether the event came in time. */
+  event(wanted: (event: XEvent) => boolean, ms: number, signal?: AbortSignal): Promise<boolean> {
+    const stops: (() => void)[] = [];
+    return new Promise<boolean>((resolve) => {
+      // After a stall of this process, timers fire before the answer that is waiting has been read.
+      const timer = setTimeout(() => setImmediate(resolve, false), ms).unref();
+      stops.push(
+        () => clearTimeout(timer),
+        this.onEvent((event) => wanted(event) && resolve(true)),
+        onAbort(signal, () => resolve(false)),
+      );
+      this.client.pack_stream.flush();
+    }).finally(() => {
+      for (const stop of stops) stop();
+    });
   }
 
   close(cause?: Error): void {

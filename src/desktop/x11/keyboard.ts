@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { CommandError } from "../../runtime/errors.ts";
 import { focusLost, isNamedKey, keysOfText, keysymOf } from "../keysyms.ts";
-import { CORE_KEYBOARD, type Connection, FAKE, type XEvent } from "./connection.ts";
+import { CORE_KEYBOARD, type Connection, FAKE } from "./connection.ts";
 import { CAPS_LOCK, Keymap, SHIFT, type Stroke } from "./keymap.ts";
 import { type Ledger, setCapsLock } from "./leftovers.ts";
 import type { Receipts } from "./receipts.ts";
@@ -31,8 +31,6 @@ export class Keyboard {
   #stale = true;
   /** The server shows the layout of whichever keyboard was used last, and that may not be ours. */
   #othersTyped = true;
-  /** How many of the presses of Esc that the server has yet to report are ours. */
-  #ownEscapes = 0;
 
   constructor(x: Connection, ledger: Ledger, receipts: Receipts) {
     this.#x = x;
@@ -44,13 +42,12 @@ export class Keyboard {
     });
   }
 
-  /** Takes note of a raw key press. Says whether it was Esc, and not ours. */
-  sawPress({ detail = 0 }: XEvent, synthetic: boolean): boolean {
-    if (!synthetic) this.#othersTyped = true;
-    if (this.#keymap?.symbolsOf(detail)[0] !== ESC) return false;
-    if (!synthetic || !this.#ownEscapes) return true;
-    this.#ownEscapes--;
-    return false;
+  noteOtherKeyboard(): void {
+    this.#othersTyped = true;
+  }
+
+  isEscape(code: number): boolean {
+    return this.#keymap.symbolsOf(code)[0] === ESC;
   }
 
   async load(): Promise<void> {
@@ -73,7 +70,6 @@ export class Keyboard {
     const unlock = !isNamedKey(key) && !!(lockedMods & CAPS_LOCK);
     this.#down.set(key, codes);
     for (const code of codes) this.#ledger.keys.add(code);
-    if (keysym === ESC) this.#ownEscapes++;
     this.#withoutCaps(unlock, [], () => {
       for (const code of codes) this.#x.fake(FAKE.keyDown, code);
     });

@@ -117,8 +117,17 @@ export class Keymap {
     return this.#keys.get(code)?.symbols ?? [];
   }
 
-  /** The modifiers that a key sets while it is down. */
+  /** The symbol that a key gives in this group of the layout, with these modifiers. */
+  symbolAt(code: number, group: number, mods: number): number {
+    const { types = [], groupInfo = 0, width = 0, symbols = [] } = this.#keys.get(code) ?? {};
+    const own = group % (groupInfo & 0xf);
+    const type = this.#types[types[own] ?? -1];
+    return type ? canonicalKeysym(symbols[own * width + (type.levels.get(mods & type.mask) ?? 0)] ?? 0) : 0;
+  }
+
+  /** The modifiers that a key sets while it is down. AltGr sets its own by its symbol, and is on no list. */
   modifiersOf(code: number): number {
+    if (this.symbolsOf(code)[0] === LEVEL_3_KEYSYM) return this.#mods[2] ?? 0;
     return this.#modifiers.reduce((mask, codes, bit) => (codes.includes(code) ? mask | (1 << bit) : mask), 0);
   }
 
@@ -127,12 +136,9 @@ export class Keymap {
     let strokes = this.#strokes.get(group);
     if (!strokes) {
       strokes = new Map();
-      for (const [code, { types, groupInfo, width, symbols }] of this.#keys) {
-        const own = group % (groupInfo & 0xf);
-        const type = this.#types[types[own] ?? -1];
-        for (const mods of type ? this.#mods : []) {
-          const level = type?.levels.get(mods & type.mask) ?? 0;
-          const symbol = canonicalKeysym(symbols[own * width + level] ?? 0);
+      for (const code of this.#keys.keys()) {
+        for (const mods of this.#mods) {
+          const symbol = this.symbolAt(code, group, mods);
           if (symbol && !strokes.has(symbol)) strokes.set(symbol, { code, mods });
         }
       }

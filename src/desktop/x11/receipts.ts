@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import x11 from "x11";
-import { onAbort } from "../../runtime/clock.ts";
 import { CommandError } from "../../runtime/errors.ts";
 import { HUNG_MS } from "../window-system.ts";
 import type { Connection, XEvent } from "./connection.ts";
@@ -46,7 +45,7 @@ export class Receipts {
     const x = this.#x;
     if (!(await x.numbers(x.root, _NET_SUPPORTED)).includes(question)) return;
     x.client.SendClientMessage(x.root, this.#own, question, 32, []);
-    await this.#event(({ name, wid }) => name === "PropertyNotify" && wid === this.#own, MANAGER_MS);
+    await x.event(({ name, wid }) => name === "PropertyNotify" && wid === this.#own, MANAGER_MS);
   }
 
   /** Throws if the app that has this window is hung. */
@@ -64,7 +63,7 @@ export class Receipts {
       const { WM_PROTOCOLS, _NET_WM_PING } = this.#atoms;
       const answered = (event: XEvent): boolean =>
         (this.#isPong(event, target) && event.data?.[1] === stamp) || this.#isGone(event, target);
-      const waited = this.#event(answered, HUNG_MS, signal);
+      const waited = x.event(answered, HUNG_MS, signal);
       const sent = x.ask((done) =>
         x.client.SendClientMessage(target, target, WM_PROTOCOLS, 32, [_NET_WM_PING, stamp, target], 0, done),
       );
@@ -107,22 +106,5 @@ export class Receipts {
       window = (await x.ask<{ parent: number }>((done) => x.client.QueryTree(window, done))).parent;
     }
     return undefined;
-  }
-
-  /** Says whether the event came in time. */
-  #event(wanted: (event: XEvent) => boolean, ms: number, signal?: AbortSignal): Promise<boolean> {
-    const stops: (() => void)[] = [];
-    return new Promise<boolean>((resolve) => {
-      // After a stall of this process, timers fire before the answer that is waiting has been read.
-      const timer = setTimeout(() => setImmediate(resolve, false), ms).unref();
-      stops.push(
-        () => clearTimeout(timer),
-        this.#x.onEvent((event) => wanted(event) && resolve(true)),
-        onAbort(signal, () => resolve(false)),
-      );
-      this.#x.client.pack_stream.flush();
-    }).finally(() => {
-      for (const stop of stops) stop();
-    });
   }
 }

@@ -1,20 +1,19 @@
-import type { Requests } from "x11";
 import type { Box, Point } from "../../elements/geometry.ts";
 import { SetupError } from "../../runtime/errors.ts";
 import type { RawInput } from "../../runtime/surface.ts";
 import { Guardian } from "../guardian.ts";
 import type { Environment, Raster, SystemListener, SystemWindow, WindowSystem } from "../window-system.ts";
+import { readClipboard } from "./clipboard.ts";
 import { Connection, FAKE } from "./connection.ts";
 import { Keyboard } from "./keyboard.ts";
 import { Ledger, type Leftovers, putBack } from "./leftovers.ts";
+import { X11Person } from "./person.ts";
 import { Receipts } from "./receipts.ts";
 import { Screen } from "./screen.ts";
 import { internAtoms, Windows } from "./windows.ts";
 
 const BUTTONS = { left: 1, middle: 2, right: 3 };
 const WHEEL = { up: 4, down: 5, left: 6, right: 7 };
-const ALL_DEVICES = 0;
-const MASTER_DEVICES = 1;
 const MAX_STEP = 32_767;
 
 /** X11 over one connection: XTEST for input, XKB for the layout, shared memory for pixels. */
@@ -36,16 +35,6 @@ export async function openX11(env: Environment, listener: SystemListener): Promi
   }
 }
 
-async function watchEscape(x: Connection, keyboard: Keyboard, escaped: () => void): Promise<void> {
-  const xinput = await x.extension<Requests<"XISelectEvents" | "XIQueryDevice">>("xinput");
-  const devices = await x.ask<{ deviceId: number; name: string }[]>((done) => xinput.XIQueryDevice(ALL_DEVICES, done));
-  const synthetic = new Set(devices.filter(({ name }) => name.includes("XTEST")).map(({ deviceId }) => deviceId));
-  xinput.XISelectEvents(x.root, { deviceId: MASTER_DEVICES, mask: ["RawKeyPress"] });
-  x.onEvent((event) => {
-    if (event.name === "XIRawKeyPress" && keyboard.sawPress(event, synthetic.has(event.sourceId ?? 0))) escaped();
-  });
-}
-
 async function drive(x: Connection, guardian: Guardian<Leftovers>, listener: SystemListener): Promise<WindowSystem> {
   const atoms = await internAtoms(x);
   const ledger = new Ledger(guardian);
@@ -55,7 +44,7 @@ async function drive(x: Connection, guardian: Guardian<Leftovers>, listener: Sys
   const screen = new Screen(x);
   receipts.needsGrace = (): boolean => ledger.borrowed.size > 0;
   await keyboard.load();
-  await watchEscape(x, keyboard, listener.escaped);
+  const person = await X11Person.open(x, keyboard, listener.escaped);
   await screen.monitors();
   x.onLost = listener.lost;
   /** A click may be about to move the focus. */
@@ -114,12 +103,9 @@ async function drive(x: Connection, guardian: Guardian<Leftovers>, listener: Sys
         ledger.save();
       }
     },
-    async pointer(): Promise<Point> {
-      const { rootX, rootY } = await x.ask<{ rootX: number; rootY: number }>((done) =>
-        x.client.QueryPointer(x.root, done),
-      );
-      return { x: rootX, y: rootY };
-    },
+    pointer: (): Promise<Point> => x.pointer(),
+    person,
+    clipboard: (): Promise<string> => readClipboard(x),
     async close(): Promise<void> {
       try {
         if (ledger.borrowed.size) await followClick();

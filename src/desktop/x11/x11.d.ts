@@ -10,7 +10,10 @@ declare module "x11" {
     extends EventEmitter,
       Requests<
         | "ChangeWindowAttributes"
+        | "ConvertSelection"
         | "CreateWindow"
+        | "DeleteProperty"
+        | "DestroyWindow"
         | "GetGeometry"
         | "GetImage"
         | "GetInputFocus"
@@ -20,6 +23,7 @@ declare module "x11" {
         | "GrabServer"
         | "InternAtom"
         | "QueryExtension"
+        | "QueryKeymap"
         | "QueryPointer"
         | "QueryTree"
         | "RaiseWindow"
@@ -30,6 +34,7 @@ declare module "x11" {
         | "require"
       > {
     AllocID(): number;
+    ReleaseID(id: number): void;
     atoms: Record<string, number>;
     screenNum: number | string;
     stream?: Socket;

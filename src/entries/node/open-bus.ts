@@ -4,10 +4,13 @@ import { createSenses } from "../../senses/senses.ts";
 import type { Sources } from "../../senses/source.ts";
 import { type DeviceSite, machineDevices } from "./devices.ts";
 import { fileAppender, scriptLoader } from "./files.ts";
+import type { HearingOptions } from "./hearing.ts";
 import { machineSources } from "./sources.ts";
 
 /** What `openBrowser` and `openDesktop` both take. */
-export interface OpenOptions extends Omit<BusOptions, "surface" | "append" | "loadScript" | "senses" | "onClose"> {
+export interface OpenOptions
+  extends Omit<BusOptions, "surface" | "append" | "loadScript" | "senses" | "onClose">,
+    HearingOptions {
   /** The folder that `run NAME` reads from, outside script files. Without one, only script files can include. */
   scripts?: string;
   /** The folder that `>> FILE` and downloads write to. */

@@ -1,7 +1,9 @@
+import { systemSource } from "../../devices/system-state.ts";
 import type { Sources } from "../../senses/source.ts";
+import { hearingSources } from "./hearing.ts";
 import type { OpenOptions } from "./open-bus.ts";
 
 /** What this machine senses, whichever surface is open. A source costs nothing until it is started or asked. */
-export function machineSources(_options: OpenOptions): Sources {
-  return {};
+export function machineSources(options: OpenOptions): Sources {
+  return { ...hearingSources(options), sys: systemSource };
 }

@@ -143,6 +143,8 @@ def note(_window, event):
     kind = event.type.value_nick
     if kind.startswith("key"):
         log["events"].append(f"{kind} {Gdk.keyval_name(event.keyval)}")
+    elif kind == "motion-notify":
+        log["pointer"] = [round(event.x_root), round(event.y_root)]
     elif "button" in kind:
         log["events"].append(f"{kind} {event.button.button}")
 
@@ -153,6 +155,7 @@ def show(scene, title, fullscreen=False):
     if scene and scene[0]["kind"] == "row":
         named(content, Atk.Role.TABLE)
     window.add(Gtk.Overlay(child=content))
+    window.add_events(Gdk.EventMask.POINTER_MOTION_MASK)
     window.connect("event", note)
     if fullscreen:
         window.fullscreen()
@@ -164,7 +167,7 @@ def show(scene, title, fullscreen=False):
 def scene(specs, title="Scene", fullscreen=False):
     while windows:
         windows.pop().destroy()
-    log.update(clicks=[], events=[])
+    log.update(clicks=[], events=[], pointer=None)
     show(specs, title, fullscreen)
 
 
