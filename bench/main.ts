@@ -4,6 +4,7 @@ import { cpus, totalmem } from "node:os";
 const PARTS: Record<string, () => Promise<void>> = {
   language: async () => (await import("./core/language.ts")).benchLanguage(),
   latency: async () => (await import("./core/latency.ts")).benchLatency(),
+  devices: async () => (await import("./devices/index.ts")).benchDevices(),
   page: async () => (await import("./page/index.ts")).benchPage(),
   web: async () => (await import("./web/index.ts")).benchWeb(),
   tools: async () => (await import("./tools/index.ts")).benchTools(),

@@ -10,7 +10,7 @@ export type OpenBrowserOptions = BrowserOptions & OpenOptions;
 
 /** A bus that operates a Chromium. Rejects with a `SetupError` if there is none, or the start page cannot be opened. */
 export async function openBrowser(options: OpenBrowserOptions = {}): Promise<Bus> {
-  const site = browserDevices(options.devices);
+  const site = browserDevices(options.devices, options.cdp !== undefined);
   const surface = await openBrowserSurface(options, new Policy(options), undefined, site.mainWorld);
   const sources: Sources = { ...surface.sources };
   return openBus(surface, options, sources, site);

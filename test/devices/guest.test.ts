@@ -62,16 +62,21 @@ describe.runIf(canBoot || process.env.CI)("in a Linux guest", () => {
     expect(result("midi query")).toBe("sounding: n 64 ch 2");
   });
 
-  it("closing unplugs everything, and SIGKILL leaves no note sounding and no pad behind", () => {
-    expect(result("closed")).toBe(true);
-    expect(result("killed")).toEqual({
+  it("closing unplugs everything", () => expect(result("closed")).toBe(true));
+
+  it.each(["SIGINT", "SIGKILL", "a crash"])("%s leaves no note sounding and no pad behind", (name) => {
+    expect(result(name)).toEqual({
       plugged: 1,
       midi: [
-        "Control change 0, controller 64, value 127",
-        "Note on 1, note 72, velocity 100",
         "Control change 0, controller 64, value 0",
+        "Control change 0, controller 64, value 127",
         "Note off 1, note 72, velocity 0",
+        "Note on 1, note 72, velocity 100",
       ],
     });
+  });
+
+  it("clx doctor finds both, and names the ports", () => {
+    expect(result("doctor")).toMatch(/^ok +pad .*\nok +midi .*aseqdump/);
   });
 });

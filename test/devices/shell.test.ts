@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { shellScript } from "../../src/devices/system/shell-script.ts";
 import { openDevices } from "../../src/entries/devices.ts";
-import { folder, until } from "../cli/clx.ts";
+import { folder, start, until } from "../cli/clx.ts";
 
 async function shell(options = {}) {
   const bus = await openDevices({ allow: ["shell"], ...options });
@@ -81,6 +81,15 @@ describe.runIf(process.platform === "linux")("!", () => {
     const pid = await until(() => existsSync(file) && Number(readFileSync(file, "utf8")));
     await bus.stop();
     expect(await ran).toBe("stopped");
+    await until(() => !alive(pid));
+  });
+
+  it("kills all that a command started when our process is killed", async () => {
+    const cwd = folder();
+    const { child } = start(["run", "--device", "voice", "--allow", "shell", "-e", "! cat; sleep 600 & echo $! > pid; wait"], { cwd });
+    const file = join(cwd, "pid");
+    const pid = await until(() => existsSync(file) && Number(readFileSync(file, "utf8")));
+    child.kill("SIGKILL");
     await until(() => !alive(pid));
   });
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { build } from "esbuild";
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
 import { openBrowser } from "../../src/entries/browser.ts";
+import { start } from "../cli/clx.ts";
 import { startSite } from "../support/web-site.ts";
 import { LERP, MIDI_EXAMPLES, PAD_EXAMPLES } from "./examples.ts";
 import { OBSERVER_PAGE } from "./observer-page.ts";
@@ -20,6 +21,14 @@ const page = (code) => site.evaluate(path, code);
 async function open(html) {
   path = site.add(html);
   await bus.run(`navigate ${site.origin}${path} 30s`);
+}
+
+async function plainBrowser() {
+    const { default: puppeteer } = await import("puppeteer-core");
+    const { findBrowser } = await import("../../src/browser/find-browser.ts");
+    const args = ["--disable-background-networking", "--disable-component-update"];
+    if (process.getuid?.() === 0) args.push("--no-sandbox");
+    return puppeteer.launch({ executablePath: findBrowser(), args, timeout: 0 });
 }
 
 beforeAll(async () => {
@@ -45,11 +54,7 @@ describe("inside a page", () => {
     const stdin = { contents, resolveDir: join(import.meta.dirname, "../..") };
     const { outputFiles } = await build({ stdin, bundle: true, write: false, logLevel: "error" });
     const app = site.add((_request, response) => response.end(outputFiles[0].text), "/app.js");
-    const { default: puppeteer } = await import("puppeteer-core");
-    const { findBrowser } = await import("../../src/browser/find-browser.ts");
-    const args = ["--disable-background-networking", "--disable-component-update"];
-    if (process.getuid?.() === 0) args.push("--no-sandbox");
-    const plain = await puppeteer.launch({ executablePath: findBrowser(), args, timeout: 0 });
+    const plain = await plainBrowser();
     try {
       path = site.add(`<script src="${app}"></script>${OBSERVER_PAGE}`);
       await (await plain.newPage()).goto(site.origin + path, { timeout: 0 });
@@ -94,6 +99,8 @@ describe("in the browser", () => {
   it("the page gets every pad example", async () => {
     await bus.run(PADS);
     expect(await page("pads.splice(0)")).toEqual(PADS_SEEN);
+    await bus.run("m ~500 300 100ms | p ls 0.5 0.0; p ls 0.5 -0.3");
+    expect(await page("pads.splice(0)")).toEqual(["axis1 0", "axis1 0.3"]);
     await bus.run(LERP);
     expect((await page("pads")).slice(-2)).toEqual(["axis0 0", "axis1 0"]);
     const shape = "(pad) => [pad instanceof Gamepad, pad.mapping, pad.connected, pad.buttons.length]";
@@ -144,4 +151,23 @@ describe("in the browser", () => {
     await bus.run("S midi off");
     readings.close();
   });
+});
+
+it("a browser that was attached to lets go by itself when our process is killed", async () => {
+  const plain = await plainBrowser();
+  try {
+    path = site.add(OBSERVER_PAGE);
+    const { child } = start(["run", "-", "--cdp", plain.wsEndpoint(), "--url", site.origin + path]);
+    child.stdin.write("p d:a\nM n 60\n");
+    await expect.poll(() => page("midi.length"), PATIENT).toBe(1);
+    // Longer than a page waits for a pulse, by the page's own count.
+    await page(`new Promise((resolve) => { let n = 0; addEventListener("clx-pulse", () => ++n > 11 && resolve()) })`);
+    expect(await page("[pads, midi.length]")).toEqual([["button0 1"], 1]);
+    child.kill("SIGKILL");
+    await expect
+      .poll(() => page("[pads.at(-1), seen.at(-1), midi.at(-1)]"), PATIENT)
+      .toEqual(["button0 0", "gamepaddisconnected 0", ["CLX midi1", 0x80, 60, 0]]);
+  } finally {
+    await plain.close();
+  }
 });

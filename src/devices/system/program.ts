@@ -54,13 +54,22 @@ function killTree({ pid }: ChildProcess): void {
   }
 }
 
-const running = new Set<ChildProcess>();
-
-function killAll(): void {
-  running.forEach(killTree);
+/** Has the program killed if this process ends first, however it does. Returns what calls that off. */
+function tieToUs(child: ChildProcess): () => unknown {
+  if (process.platform === "win32") {
+    const kill = (): void => killTree(child);
+    process.on("exit", kill);
+    return () => process.off("exit", kill);
+  }
+  const watcher = spawn("/bin/sh", ["-c", `read _ || kill -s KILL -- -${child.pid}`], {
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  watcher.on("error", () => {});
+  return () => watcher.stdin.on("error", () => {}).end("\n");
 }
 
-/** Runs a program to its end. If `signal` aborts or this process exits, it is killed with all that it started. */
+/** Runs a program to its end. If `signal` aborts or this process ends, it is killed with all that it started. */
 export async function runProgram(
   [program = "", ...args]: string[],
   { env, input, signal }: { env?: NodeJS.ProcessEnv; input?: string; signal: AbortSignal },
@@ -69,12 +78,12 @@ export async function runProgram(
   await once(child, "spawn");
   const [stdout, stderr] = [collect(child.stdout as Socket), collect(child.stderr as Socket)];
   const closed = once(child, "close");
+  const untie = tieToUs(child);
   child.stdin.on("error", () => {}).end(input);
-  if (running.add(child).size === 1) process.on("exit", killAll);
   const unlink = onAbort(signal, () => killTree(child));
   const [code, cause] = await once(child, "exit");
   unlink();
-  if (running.delete(child) && !running.size) process.off("exit", killAll);
+  untie();
   await Promise.race([closed, sleep(LINGER_MS, undefined, { ref: false }).then(() => setImmediate())]);
   return { status: code ?? cause, stdout: stdout(), stderr: stderr() };
 }

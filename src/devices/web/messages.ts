@@ -2,6 +2,9 @@ import type { PadState } from "../ports.ts";
 
 /** The event, on a window, that carries a `PageMessage` as JSON. The page cancels it if something there listens. */
 export const DEVICE_EVENT = "clx-device";
+/** The event that says, this often, that our process is still there. */
+export const PULSE_EVENT = "clx-pulse";
+export const PULSE_MS = 1000;
 /** The function that, if it exists, is given each message that the page sends to the virtual MIDI output, as JSON. */
 export const MIDI_OUT = "clxMidiOut";
 

@@ -1,5 +1,5 @@
 import { type Backend, type DeviceSpec, type PadState, type Port, padAtRest } from "../ports.ts";
-import { DEVICE_EVENT, type PageLink, type PageMessage } from "./messages.ts";
+import { DEVICE_EVENT, type PageLink, type PageMessage, PULSE_EVENT, PULSE_MS } from "./messages.ts";
 
 /** Long enough for a page that opens a new port with a promise, or starts its game loop when a pad arrives. */
 const PLUG_MS = 50;
@@ -10,8 +10,11 @@ export function firstPorts(declared: DeviceSpec[]): string[] {
   return names.some((name) => !/^midi\d+$/.test(name)) ? names : [...new Set(["midi1", ...names])];
 }
 
-/** Devices that only web pages see. `present` names the MIDI ports that those have already. */
-export function webBackend(link: PageLink, present: string[]): Backend {
+/**
+ * Devices that only web pages see. `present` names the MIDI ports that those have already. A browser that `outlives`
+ * our process is sent pulses.
+ */
+export function webBackend(link: PageLink, present: string[], outlives: boolean = false): Backend {
   const post = (message: PageMessage): Promise<boolean> => link.announce(DEVICE_EVENT, JSON.stringify(message));
   /** Each later document is told of the device too, as it is then. Returns what unplugs it. */
   const plugIn = async (current: PageMessage): Promise<() => Promise<unknown>> => {
@@ -21,7 +24,10 @@ export function webBackend(link: PageLink, present: string[]): Backend {
       await new Promise((resolve) => setTimeout(resolve, PLUG_MS));
     }
     const unlink = link.onDocument?.((announce) => announce(DEVICE_EVENT, JSON.stringify(current)));
+    const pulse = (): unknown => link.announce(PULSE_EVENT, "").catch(() => {});
+    const pulses = outlives ? setInterval(pulse, PULSE_MS) : undefined;
     return (): Promise<unknown> => {
+      clearInterval(pulses);
       unlink?.();
       return post({ kind, name, gone: true });
     };

@@ -139,23 +139,27 @@ await bus.close();
 await until(() => !padNodes().length && !clientOf("CLX midi1", "-i"));
 tell("closed", true);
 
-// The command, killed in the middle of a held note and a held button.
-const command = [
-  join(import.meta.dirname, "../../../dist/clx.js"),
-  "run",
-  "-",
-  "--device",
-  "midi:aseqdump",
-  "--device",
-  "pad",
-];
-const clx = spawn(process.execPath, command, { stdio: ["pipe", "inherit", "inherit"] });
-const from = synth.events().length;
-clx.stdin.write("p d:a\nM cc 64 127\nM n 72 100 ch 2\n");
-await until(() => synth.events().length === from + 2);
-const plugged = padNodes().length;
-clx.kill("SIGKILL");
-await once(clx, "exit");
-await until(() => synth.events().length >= from + 4 && !padNodes().length);
-tell("killed", { plugged, midi: synth.events().slice(from) });
+// A process ends in the middle of a held note and a held button: the command by a signal, and a program by a fault.
+const HOLD = "p d:a\nM cc 64 127\nM n 72 100 ch 2\n";
+const dist = join(import.meta.dirname, "../../../dist");
+const command = [`${dist}/clx.js`, "run", "-", "--device", "midi:aseqdump", "--device", "pad"];
+const program = `const bus = await (await import("${dist}/devices.js")).openDevices({ devices: ["midi:aseqdump", "pad"] });
+  process.on("SIGUSR2", () => { throw "the program crashed, as planned"; });
+  await bus.stream(process.stdin.setEncoding("utf8"), { raw: true });`;
+for (const [name, args, signal] of [
+  ["SIGINT", command, "SIGINT"],
+  ["SIGKILL", command, "SIGKILL"],
+  ["a crash", ["--input-type=module", "-e", program], "SIGUSR2"],
+]) {
+  const child = spawn(process.execPath, args, { stdio: ["pipe", "inherit", "inherit"] });
+  const from = synth.events().length;
+  child.stdin.write(HOLD);
+  await until(() => synth.events().length === from + 2);
+  const plugged = padNodes().length;
+  child.kill(signal);
+  await once(child, "exit");
+  await until(() => synth.events().length >= from + 4 && !padNodes().length);
+  tell(name, { plugged, midi: synth.events().slice(from).sort() });
+}
+tell("doctor", execFileSync(process.execPath, [`${dist}/clx.js`, "doctor", "pad", "midi"], { encoding: "utf8" }));
 process.exit();
