@@ -1,6 +1,10 @@
 /** The language's pad examples and every other control, each with what `evtest` and the Gamepad API must show. */
 export const PAD_EXAMPLES: [statement: string, evdev: string[], web: string[]][] = [
-  ["p ls 1.0 0.0\np d:a\nw 500ms\np u:a", ["ABS_X 32767", "BTN_SOUTH 1", "BTN_SOUTH 0"], ["axis0 1", "button0 1", "button0 0"]],
+  [
+    "p ls 1.0 0.0\np d:a\nw 500ms\np u:a",
+    ["ABS_X 32767", "BTN_SOUTH 1", "BTN_SOUTH 0"],
+    ["axis0 1", "button0 1", "button0 0"],
+  ],
   ["p ls 0.5 -0.3", ["ABS_X 16384", "ABS_Y 9830"], ["axis0 0.5", "axis1 0.3"]],
   ["p rs 0.0 1.0", ["ABS_RY -32768"], ["axis3 -1"]],
   ["p lt 0.8", ["ABS_Z 204"], ["button6 0.8"]],

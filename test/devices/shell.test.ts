@@ -86,7 +86,10 @@ describe.runIf(process.platform === "linux")("!", () => {
 
   it("kills all that a command started when our process is killed", async () => {
     const cwd = folder();
-    const { child } = start(["run", "--device", "voice", "--allow", "shell", "-e", "! cat; sleep 600 & echo $! > pid; wait"], { cwd });
+    const { child } = start(
+      ["run", "--device", "voice", "--allow", "shell", "-e", "! cat; sleep 600 & echo $! > pid; wait"],
+      { cwd },
+    );
     const file = join(cwd, "pid");
     const pid = await until(() => existsSync(file) && Number(readFileSync(file, "utf8")));
     child.kill("SIGKILL");

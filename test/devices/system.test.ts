@@ -36,7 +36,12 @@ describe("Windows, as far as its bytes", () => {
 
 describe("a MIDI port's name", () => {
   const names = ["FLUID Synth", "Synth", "Synth 2"];
-  const output = { getPortCount: () => names.length, getPortName: (index) => names[index], openPort() {}, openVirtualPort() {} };
+  const output = {
+    getPortCount: () => names.length,
+    getPortName: (index) => names[index],
+    openPort() {},
+    openVirtualPort() {},
+  };
   const find = (target) => connect(output, { kind: "midi", name: "midi1", target }).port;
 
   it("is matched whole, or by a part that only one has", () => {

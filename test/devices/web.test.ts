@@ -24,11 +24,11 @@ async function open(html) {
 }
 
 async function plainBrowser() {
-    const { default: puppeteer } = await import("puppeteer-core");
-    const { findBrowser } = await import("../../src/browser/find-browser.ts");
-    const args = ["--disable-background-networking", "--disable-component-update"];
-    if (process.getuid?.() === 0) args.push("--no-sandbox");
-    return puppeteer.launch({ executablePath: findBrowser(), args, timeout: 0 });
+  const { default: puppeteer } = await import("puppeteer-core");
+  const { findBrowser } = await import("../../src/browser/find-browser.ts");
+  const args = ["--disable-background-networking", "--disable-component-update"];
+  if (process.getuid?.() === 0) args.push("--no-sandbox");
+  return puppeteer.launch({ executablePath: findBrowser(), args, timeout: 0 });
 }
 
 beforeAll(async () => {

@@ -26,7 +26,11 @@ export function letGoWhenOrphaned(): void {
     const sound = message.kind === "midi" ? soundOf(message.bytes ?? []) : undefined;
     const id = `${name} ${sound?.id ?? ""}`;
     if (sound?.sounding) owed.set(id, [{ kind: "midi", name, bytes: sound.end }]);
-    else if (kind === "pad" && !gone) owed.set(id, [{ kind, name, state: padAtRest() }, { kind, name, gone: true }]);
+    else if (kind === "pad" && !gone)
+      owed.set(id, [
+        { kind, name, state: padAtRest() },
+        { kind, name, gone: true },
+      ]);
     else owed.delete(id);
     missed = 0;
     timer ??= setInterval(tick, PULSE_MS);

@@ -14,7 +14,10 @@ function readMessage(payload: string): number[] {
 }
 
 /** The browser's devices are its pages' alone, except for a MIDI port of the system's that the host has named. */
-export function browserDevices(declared: string[] | undefined, attached: boolean): DeviceSite & { mainWorld: MainWorld } {
+export function browserDevices(
+  declared: string[] | undefined,
+  attached: boolean,
+): DeviceSite & { mainWorld: MainWorld } {
   const present = firstPorts(readDeclarations(declared).specs);
   const mainWorld = new MainWorld(`{const clxDevices=${JSON.stringify({ present, attached })};${deviceScript}}`);
   const web = webBackend(mainWorld, present, attached);

@@ -142,7 +142,7 @@ tell("closed", true);
 // A process ends in the middle of a held note and a held button: the command by a signal, and a program by a fault.
 const HOLD = "p d:a\nM cc 64 127\nM n 72 100 ch 2\n";
 const dist = join(import.meta.dirname, "../../../dist");
-const command = [`${dist}/clx.js`, "run", "-", "--device", "midi:aseqdump", "--device", "pad"];
+const command = [`${dist}/clx.cjs`, "run", "-", "--device", "midi:aseqdump", "--device", "pad"];
 const program = `const bus = await (await import("${dist}/devices.js")).openDevices({ devices: ["midi:aseqdump", "pad"] });
   process.on("SIGUSR2", () => { throw "the program crashed, as planned"; });
   await bus.stream(process.stdin.setEncoding("utf8"), { raw: true });`;
@@ -161,5 +161,5 @@ for (const [name, args, signal] of [
   await until(() => synth.events().length >= from + 4 && !padNodes().length);
   tell(name, { plugged, midi: synth.events().slice(from).sort() });
 }
-tell("doctor", execFileSync(process.execPath, [`${dist}/clx.js`, "doctor", "pad", "midi"], { encoding: "utf8" }));
+tell("doctor", execFileSync(process.execPath, [`${dist}/clx.cjs`, "doctor", "pad", "midi"], { encoding: "utf8" }));
 process.exit();
