@@ -47,6 +47,21 @@ describe("over stdio", () => {
     expect(log).toEqual([]);
   });
 
+  it("does not read a form's values out again, unless the app has done more with them", async () => {
+    const field = (name, extra = "") => `<label>${name} <input id="${name}" ${extra}></label>`;
+    const page = `${["A", "B", "C"].map((name) => field(name)).join("")}${field("D")}
+      ${field("E", `oninput="ariaInvalid = true"`)}${field("F", `oninput="D.value = 'one'"`)}<p>${"Terms. ".repeat(30)}`;
+    const url = await serve((_request, response) => response.setHeader("content-type", "text/html").end(page));
+    const { run } = await overStdio(["--url", url]);
+    const [a, b, c, d, e, f] = (await run("look")).text.match(/^\w+(?= field)/gm);
+    expect((await run("fill A one B two C three D four E five F six")).text.split("\n").slice(2)).toEqual([
+      `~ ${a} ${b} ${c}: as filled`,
+      `~ ${d} field "D" ="one"`,
+      `~ ${e} field "E" ="five" invalid`,
+      `~ ${f} field "F" ="six" focused`,
+    ]);
+  });
+
   it.each([[[]], [["--allow", "shell,apps,eval,files,keys,clip,mic,audio,danger", "--out", "out"]]])(
     "defines itself in at most 1,000 tokens with %j, and starts no browser for that",
     async (flags) => {

@@ -40,7 +40,7 @@ it("shows tokens against statements in one file that loads nothing and holds no 
     "You operate a web browser",
     'btn "Save"',
     'read total → "42"',
-    "done: 2 turns",
+    "Model turns2",
   ])
     expect(text).toContain(part);
   const widths = await page.locator("img").evaluateAll((images) =>

@@ -142,7 +142,7 @@ export async function agent(task: string, flags: Flags, held?: HeldSurface): Pro
     else if (status === "done") print(schema ? JSON.stringify(answer) : `${answer}`);
     else if (!signal.aborted) (schema || stopped || status === "out_of_turns" ? tell : print)(`${answer}`);
     tell(summary(result));
-    await trace?.write(task, `${summary(result)}. ${asText(answer)}`, status === "done");
+    await trace?.write(task, `${status === "done" ? "" : `${status}: `}${asText(answer)}`, status === "done");
     if (saver) await save(saver, flags.save as string, status === "done" ? task : undefined, signal);
     return status === "done" ? EXIT.ok : EXIT.failed;
   });

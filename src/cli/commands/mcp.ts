@@ -19,7 +19,7 @@ The surface opens at the first call; with no --url, it is a blank browser. Over 
 with its token, which is random unless CLX_TOKEN is set.
 
 Examples:
-  claude mcp add clx -- npx clx mcp
+  claude mcp add clx -- npx --no-install clx mcp
   clx mcp --url http://localhost:3000 --headed --http 8931`;
 
 function port(value: string): number {

@@ -1,111 +1,97 @@
 import { resultText } from "../../runtime/echo.ts";
 import { isPicture } from "../../runtime/surface.ts";
 import { STYLE } from "./style.ts";
+import { type Show, shownBy, stateOf, time } from "./text.ts";
+import { timeline } from "./timeline.ts";
 import type { Entry, Traced, TracedStatement, TracedTurn } from "./trace.ts";
 
-/** Makes any text safe to stand in the page: masked, cut to length and escaped. */
-type Show = (text: string) => string;
-
-const MAX_CHARS = 50_000;
-const MAX_CHANNEL_LANES = 4;
-const SLOTS = 1000;
-
-function time(ms: number): string {
-  return ms < 1000 ? `${ms.toFixed(ms < 10 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(2)} s`;
+function count(value: number): string {
+  return value.toLocaleString("en-US");
 }
 
-function image(picture: { mediaType: string; data: string } | undefined, what: string): string {
+/** A click makes it large. */
+function figure(picture: { mediaType: string; data: string } | undefined, caption: string): string {
   const source = picture && `data:${picture.mediaType};base64,${picture.data}`.replace(/[^\w:;,/+=]/g, "");
-  return source ? `<img tabindex="0" loading="lazy" alt="${what}" title="${what}" src="${source}">` : "";
+  if (!source) return "";
+  return `<figure><img tabindex="0" loading="lazy" alt="${caption}" src="${source}"><figcaption>${caption}</figcaption></figure>`;
 }
 
 function folded(summary: string, html: string): string {
   return html && `<details><summary>${summary}</summary><pre>${html}</pre></details>`;
 }
 
-function turnItem({ atMs, endMs, saw, reply, reasoning, arrivals, tokens, error }: TracedTurn, show: Show): string {
+function totals({ entries, fromMs, toMs }: Traced): string {
+  const turns = entries.filter((entry) => entry.kind === "turn");
+  const statements = entries.filter((entry) => entry.kind === "statement").filter(({ depth }) => !depth);
+  const early = statements.filter(({ atMs }) => turns.some((turn) => atMs > turn.atMs && atMs < turn.endMs));
+  const tokens = (kind: "inputTokens" | "outputTokens"): number =>
+    turns.reduce((sum, turn) => sum + (turn.tokens?.[kind] ?? 0), 0);
+  const counts = Object.entries({
+    Statements: statements.length,
+    Failed: statements.filter((each) => stateOf(each) === "bad").length,
+    "Model turns": turns.length,
+    "Begun while it wrote": early.length,
+    "Tokens in": tokens("inputTokens"),
+    "Tokens out": tokens("outputTokens"),
+  }).flatMap(([name, value]) => (value ? [[name, count(value)]] : []));
+  const tiles = [["Time", time(toMs - fromMs)], ...counts].map(([name, value]) => `<div><dt>${name}<dd>${value}</div>`);
+  return `<dl>${tiles.join("")}</dl>`;
+}
+
+function turnHead(turn: TracedTurn, number: number, id: string, show: Show): string {
+  const { atMs, endMs, saw, reply, reasoning, arrivals, tokens, error } = turn;
   const facts = [
     arrivals[0] !== undefined && `first token after ${time(arrivals[0] - atMs)}`,
     `${time(endMs - atMs)} in all`,
-    tokens?.inputTokens && `${tokens.inputTokens} tokens in, ${tokens.outputTokens ?? 0} out`,
+    tokens?.inputTokens && `${count(tokens.inputTokens)} tokens in, ${count(tokens.outputTokens ?? 0)} out`,
   ];
-  return `<div><b class="model">Model</b> <span class="dim">${facts.filter(Boolean).join(" · ")}</span>
-${folded("What it saw", show(saw?.content ?? ""))}${folded("Reasoning", show(reasoning))}
-${reply && `<pre>${show(reply.trim())}</pre>`}${error ? `<p class="bad">${show(error)}</p>` : ""}</div>
-<div>${saw?.images?.map((each) => image(each, "An image that the model was sent")).join("") ?? ""}</div>`;
+  return `<div class="turn" id="${id}"><h2>Turn ${number}</h2><p class="dim">${facts.filter(Boolean).join(" · ")}</p>
+${folded("What the model saw", show(saw?.content ?? ""))}${folded("Its reasoning", show(reasoning))}
+${saw?.images?.map((each) => figure(each, "Sent to the model")).join("") ?? ""}
+${reply && `<pre class="reply">${show(reply.trim())}</pre>`}${error ? `<p class="bad">${show(error)}</p>` : ""}</div>`;
 }
 
 function statementItem(result: TracedStatement, show: Show): string {
-  const { ok, tried, source, depth, tookMs, error, notes = [], value, picture } = result;
+  const { ok, source, depth, tookMs, error, notes = [], value, picture } = result;
+  const state = stateOf(result);
   const text = resultText(result);
-  return `<div style="padding-left:${Math.min(depth, 8) * 16}px"><b class="${ok ? "ok" : tried ? "dim" : "bad"}">${ok ? "✓" : "✗"}</b>
-<code>${show(source)}</code> <span class="dim">${time(tookMs)}</span>
-${error ? `<p class="${tried ? "dim" : "bad"}">${show(error)}</p>` : ""}${text ? `<pre>${show(text)}</pre>` : ""}
+  return `<b class="mark ${state}">${ok ? "✓" : "✗"}</b><div style="padding-left:${Math.min(depth, 8) * 16}px">
+<code>${show(source)}</code> <span class="took">${time(tookMs)}</span>
+${error ? `<p class="${state}">${show(error)}</p>` : ""}${text ? `<pre>${show(text)}</pre>` : ""}
 ${notes.map((note) => `<p class="dim">${show(note)}</p>`).join("")}</div>
-${isPicture(value) ? image(value, "The picture that it took") : image(picture, "The screen before this statement")}`;
+${isPicture(value) ? figure(value, "The picture that it took") : figure(picture, "Just before")}`;
 }
 
-function item(entry: Entry, show: Show): string {
-  if (entry.kind === "turn") return turnItem(entry, show);
-  return entry.kind === "statement" ? statementItem(entry, show) : `<div class="dim">${show(entry.event.text)}</div>`;
-}
-
-/** A lane for the model's tokens and one for each queue, on one time scale. Each mark links to its item. */
-function timeline({ entries, fromMs, toMs }: Traced, show: Show): string {
-  const span = Math.max(1, toMs - fromMs);
-  const share = (ms: number): string => `${((ms / span) * 100).toFixed(2)}%`;
-  const bar = (atMs: number, ms: number, kind: string): string =>
-    `<rect class="${kind}" x="${share(atMs - fromMs)}" width="${share(Math.max(ms, span / SLOTS))}" y="4" height="18"/>`;
-  const lanes = new Map<string, string>(entries.some(({ kind }) => kind === "turn") ? [["Tokens", ""]] : []);
-  entries.forEach((entry, index) => {
-    const mark = (lane: string, kind: string, title: string, shapes: string): unknown =>
-      lanes.set(
-        lane,
-        `${lanes.get(lane) ?? ""}<a href="#e${index}" class="${kind}"><title>${title}</title>${shapes}</a>`,
-      );
-    if (entry.kind === "turn") {
-      const slots = new Set(
-        entry.arrivals.map((at) => share(Math.floor(((at - fromMs) / span) * SLOTS) * (span / SLOTS))),
-      );
-      const ticks = [...slots].map((x) => `<line x1="${x}" x2="${x}" y1="4" y2="22"/>`).join("");
-      mark("Tokens", "model", "A reply", bar(entry.atMs, entry.endMs - entry.atMs, "waiting") + ticks);
-    } else if (entry.kind === "statement") {
-      const lane = entry.channel ? `@${entry.channel}` : "Statements";
-      const kind = entry.ok ? "ok" : entry.tried || entry.code === "stopped" ? "dim" : "bad";
-      if (!entry.channel || lanes.has(lane) || lanes.size < MAX_CHANNEL_LANES + 2)
-        mark(lane, kind, show(entry.source), bar(entry.atMs, entry.tookMs, ""));
-    }
-  });
-  const scale = ["start", "middle", "middle", "middle", "end"].map(
-    (anchor, step) =>
-      `<text x="${step * 25}%" y="14" text-anchor="${anchor}">${step ? time((span * step) / 4) : 0}</text>`,
-  );
-  lanes.set("", scale.join(""));
-  return [...lanes]
-    .map(([name, marks]) => `<div class="lane"><span>${show(name)}</span><svg>${marks}</svg></div>`)
+/** A card for each turn, with the reply beside what ran from then until the next. */
+function cards({ entries, fromMs }: Traced, show: Show): string {
+  const groups = [{ head: "", items: "" }];
+  const item = (entry: Exclude<Entry, TracedTurn>): string =>
+    entry.kind === "statement" ? statementItem(entry, show) : `<b></b><div class="dim">${show(entry.event.text)}</div>`;
+  for (const [index, entry] of entries.entries()) {
+    const group = groups.at(-1) as (typeof groups)[0];
+    if (entry.kind === "turn") groups.push({ head: turnHead(entry, groups.length, `e${index}`, show), items: "" });
+    else group.items += `<li id="e${index}"><time>${time(entry.atMs - fromMs)}</time>${item(entry)}</li>\n`;
+  }
+  return groups
+    .filter(({ head, items }) => head || items)
+    .map(({ head, items }) => `<section class="card">${head}<ol>${items}</ol></section>`)
     .join("\n");
 }
 
 /** One page with no script, which loads nothing. */
 export function renderTrace(traced: Traced, mask: (text: string) => string): string {
-  const { title, outcome, ok, entries, fromMs, toMs, system, leftOut, last } = traced;
-  const show: Show = (text) => {
-    const masked = mask(text);
-    const cut = masked.length > MAX_CHARS ? `${masked.slice(0, MAX_CHARS)}…` : masked;
-    return cut.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
-  };
-  const items = entries.map(
-    (entry, index) => `<li id="e${index}"><time>${time(entry.atMs - fromMs)}</time>${item(entry, show)}</li>`,
-  );
-  const omitted = leftOut ? ` ${leftOut} more statements and events are left out.` : "";
+  const { title, outcome, ok, system, leftOut, last } = traced;
+  const show = shownBy(mask);
   return `<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="content-security-policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>${show(title)}</title><style>${STYLE}</style>
-<h1>${show(title)}</h1><p class="${ok ? "ok" : "bad"}">${show(outcome)}</p>${folded("System prompt", show(system ?? ""))}
-<nav aria-label="Timeline">${timeline(traced, show)}</nav>
-<ol>${items.join("\n")}
-<li><time>${time(toMs - fromMs)}</time><div class="dim">The end.${omitted}</div>${image(last, "The screen at the end")}</li></ol>
+<header><div><span class="badge ${ok ? "ok" : "bad"}">${ok ? "✓ Done" : "✗ Not done"}</span>
+<h1>${show(title)}</h1><p>${show(outcome)}</p>${totals(traced)}</div>${figure(last, "The screen at the end")}</header>
+${timeline(traced, show)}
+<main>${cards(traced, show)}
+${leftOut ? `<p class="dim">${count(leftOut)} more statements and events are left out.</p>` : ""}
+${folded("System prompt", show(system ?? ""))}</main>
 </html>
 `;
 }

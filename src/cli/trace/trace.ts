@@ -26,6 +26,8 @@ export interface TracedStatement extends Result {
   kind: "statement";
   /** The screen as the statement found it. */
   picture?: Picture;
+  /** How long taking that held the statement up. */
+  pictureMs: number;
 }
 
 export type Entry = TracedTurn | TracedStatement | { kind: "event"; atMs: number; event: SurfaceEvent };
@@ -110,7 +112,7 @@ export class Trace {
     const own = !event.channel && this.#taken.at(-1)?.type === event.command?.type;
     const { picture, tookMs = 0 } = (own && this.#taken.pop()) || {};
     const timed = { atMs: event.atMs + tookMs, tookMs: event.tookMs - tookMs };
-    this.#add({ ...event, ...timed, kind: "statement", picture }, !event.ok && !event.tried);
+    this.#add({ ...event, ...timed, kind: "statement", picture, pictureMs: tookMs }, !event.ok && !event.tried);
   }
 
   #add(entry: Entry, matters: boolean): void {

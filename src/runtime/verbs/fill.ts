@@ -62,6 +62,7 @@ export async function fill(command: Resolved<"fill" | "select">, context: Contex
         next: durable ? undefined : next,
       } as const;
       ready = (await actOn(context, cleared, action)).next;
+      context.world.sight.noteFilled(cleared.found, field.value);
       filled++;
     }
   } catch (thrown) {
