@@ -1,4 +1,6 @@
+import { REASONING_END } from "../language/reply-reader.ts";
 import { type Clock, sleepUntil } from "../runtime/clock.ts";
+import { boundedReply } from "./bounded-reply.ts";
 import { ModelError, type ModelRequest, type StreamModel, type Tokens } from "./model.ts";
 
 export type ReplyEvent =
@@ -18,7 +20,6 @@ export interface ReplyOptions {
 
 export const BACKOFF_MS: number[] = [500, 2000, 5000, 15_000, 30_000];
 const LONGEST_WAIT_MS = 120_000;
-const REASONING_END = /<\/(think|thinking|thought|reasoning)>/;
 const REASONING_START = /^\s*<(think|thinking|thought|reasoning)>/;
 
 /** One reply of a model: its text for the bus to read, and afterwards what it came to. */
@@ -27,11 +28,14 @@ export class Reply implements AsyncIterable<string> {
   /** Why it did not end cleanly. */
   broke: { error: unknown } | undefined;
   #text = "";
+  /** The text may begin in reasoning. It does not once the server has sent some apart. */
+  #held: boolean;
   readonly #options: ReplyOptions;
   readonly #pieces: AsyncGenerator<string>;
 
   constructor(model: StreamModel, request: ModelRequest, options: ReplyOptions) {
     this.#options = options;
+    this.#held = options.startsInReasoning;
     const pieces = this.#read(model, request);
     this.#pieces = options.raw ? this.#pastReasoning(pieces) : pieces;
   }
@@ -43,7 +47,7 @@ export class Reply implements AsyncIterable<string> {
 
   /** What is worth sending back to it: the text without the reasoning at its start. */
   get said(): string {
-    const reasons = this.#options.startsInReasoning || REASONING_START.test(this.#text);
+    const reasons = this.#held || REASONING_START.test(this.#text);
     const end = reasons ? REASONING_END.exec(this.#text) : null;
     return (end ? this.#text.slice(end.index + end[0].length) : this.#text).trim();
   }
@@ -63,11 +67,10 @@ export class Reply implements AsyncIterable<string> {
   }
 
   async *#read(model: StreamModel, request: ModelRequest): AsyncGenerator<string> {
-    const { clock, emit, startsInReasoning } = this.#options;
-    let held = startsInReasoning;
+    const { clock, emit } = this.#options;
     for (let attempt = 0; ; attempt++) {
       try {
-        for await (const part of model(request)) {
+        for await (const part of boundedReply(model, request, clock)) {
           if (typeof part === "string") {
             this.#text += part;
             emit({ type: "text", text: part });
@@ -76,8 +79,9 @@ export class Reply implements AsyncIterable<string> {
           else {
             emit(part);
             // The server sorts reasoning from the reply itself, so the reply need not be held back.
-            if (held && !this.#text) yield "</think>";
-            held = false;
+            if (!this.#held || this.#text) continue;
+            this.#held = false;
+            yield "</think>";
           }
         }
         emit({ type: "written" });

@@ -3,6 +3,7 @@ import { messageOf, SetupError } from "../runtime/errors.ts";
 import type { Transport } from "./cdp.ts";
 
 const CONNECT_MS = 10_000;
+const GOODBYE_MS = 1000;
 
 async function socketUrl(endpoint: string): Promise<string> {
   if (/^wss?:/.test(endpoint)) return endpoint;
@@ -31,7 +32,11 @@ export async function attach(endpoint: string): Promise<Transport> {
       listen(onMessage: (message: string) => void, onClose: () => void): void {
         socket.on("message", (data) => onMessage(data.toString())).on("close", onClose);
       },
-      close: async (): Promise<void> => socket.close(),
+      async close(): Promise<void> {
+        socket.close();
+        // A browser that hangs never answers the goodbye.
+        setTimeout(() => socket.terminate(), GOODBYE_MS).unref();
+      },
     };
   } catch (error) {
     // A remote browser's address often holds its key in the query.

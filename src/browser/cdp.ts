@@ -1,9 +1,14 @@
 import { EventEmitter } from "node:events";
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
 import { CommandError } from "../runtime/errors.ts";
+import { Watchdog, type Watched } from "../runtime/watchdog.ts";
 
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;
+
+/** How long the browser may be silent: as it starts, and afterwards. */
+const STARTING_MS = 60_000;
+const SILENT_MS = 12_000;
 
 /** The browser, a tab or an out-of-process frame, as the DevTools protocol reaches it. */
 export interface Session {
@@ -45,6 +50,13 @@ export class Connection {
   readonly #transport: Transport;
   readonly #calls = new Map<number, { sessionId?: string; resolve(result: never): void; reject(error: Error): void }>();
   readonly #events = new EventEmitter().setMaxListeners(0);
+  readonly #peer: Watched = {
+    limitMs: STARTING_MS,
+    owes: (): boolean => this.#calls.size > 0,
+    nudge: (): void => void this.root.send("Browser.getVersion").catch(ignore),
+    giveUp: (): void => this.#failAll(new CommandError("failed", "the browser is not responding")),
+  };
+  readonly #watchdog = new Watchdog(this.#peer);
   #lastId = 0;
   #open = true;
 
@@ -55,8 +67,8 @@ export class Connection {
         (text) => this.#receive(JSON.parse(text)),
         () => {
           this.#open = false;
-          for (const call of this.#calls.values()) call.reject(gone());
-          this.#calls.clear();
+          this.#watchdog.stop();
+          this.#failAll(gone());
           resolve();
         },
       );
@@ -69,6 +81,7 @@ export class Connection {
         new Promise((resolve, reject) => {
           if (!this.#open) return reject(gone());
           this.#calls.set(++this.#lastId, { sessionId, resolve, reject });
+          this.#watchdog.asked();
           this.#transport.send(JSON.stringify({ id: this.#lastId, method, params, sessionId }));
         }),
       on: (event: string, listener: unknown): void =>
@@ -77,7 +90,14 @@ export class Connection {
     };
   }
 
+  #failAll(error: Error): void {
+    for (const call of this.#calls.values()) call.reject(error);
+    this.#calls.clear();
+  }
+
   #receive({ id, method, sessionId, params, result, error }: Message): void {
+    this.#peer.limitMs = SILENT_MS;
+    this.#watchdog.heard();
     const call = id === undefined ? undefined : this.#calls.get(id);
     if (id !== undefined) this.#calls.delete(id);
     if (error) call?.reject(new ProtocolError(error.message));

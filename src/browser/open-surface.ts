@@ -80,7 +80,10 @@ export async function openBrowserSurface(
     emit({ kind: "closed", text: "the browser has closed" });
   });
 
-  let stage = (_error: unknown): string => launched?.failure() ?? `The browser at ${cdp} closed the connection`;
+  let stage = (error: unknown): string =>
+    /not responding/.test(messageOf(error))
+      ? "The browser did not answer as it started. Check that it is Chrome, Chromium or Edge, and runs by itself"
+      : (launched?.failure() ?? `The browser at ${cdp} closed the connection`);
   try {
     await Promise.all([
       tabs.start(!!launched),

@@ -1,8 +1,9 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { VERSION } from "../entries/node/version.ts";
+import { SetupError } from "../runtime/errors.ts";
 import { EXIT } from "./exit.ts";
-import { failWith } from "./output.ts";
+import { failWith, stdoutClosed } from "./output.ts";
 
 /** A subcommand's file gives it its flags and its action. The action sets `process.exitCode`, or throws. */
 interface Subcommand {
@@ -30,6 +31,8 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   },
 };
 
+const LAST_WORDS_MS = 1000;
+
 const EXAMPLES = `
 Examples:
   clx run --url http://localhost:3000 -e 'fill Search acme; k ret; look'
@@ -39,6 +42,9 @@ Exit codes: 0 all ran, or the agent is done; 1 something failed or was skipped;
 2 bad usage, a script that does not parse, or missing set-up; 130 interrupted.`;
 
 async function main(args: string[]): Promise<void> {
+  // Node has put this in place of each byte that it could not decode, and it would be typed.
+  if (args.some((arg) => arg.includes("\ufffd")))
+    throw new SetupError("an argument is not UTF-8 text; set the terminal, or save the calling script, as UTF-8");
   const program = new Command("clx")
     .description("Operate web apps, browsers and desktops in a terse language that runs as it is written.")
     .version(VERSION)
@@ -60,3 +66,5 @@ try {
   if (error instanceof CommanderError) process.exitCode = error.exitCode && EXIT.usage;
   else failWith(error);
 }
+// Output that nobody reads would keep a stopped command from ending.
+if (stdoutClosed.aborted || process.exitCode === EXIT.interrupted) setTimeout(process.exit, LAST_WORDS_MS).unref();

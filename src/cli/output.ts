@@ -1,16 +1,28 @@
 import { ScriptError } from "../language/errors.ts";
+import { MAX_UNREAD_BYTES } from "../language/limits.ts";
 import { messageOf } from "../runtime/errors.ts";
-import { exitCodeOf } from "./exit.ts";
+import { EXIT, exitCodeOf } from "./exit.ts";
 import { StatusLine } from "./status-line.ts";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it is there to find
 const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f]/g;
 const closing = new AbortController();
 
-/** Aborts when nobody reads stdout any more, as after `| head`. */
+/** Aborts when output is being lost, as after `| head`. */
 export const stdoutClosed: AbortSignal = closing.signal;
 
-process.stdout.on("error", () => closing.abort());
+/** A reader that has had enough is no fault to report. Any other loss of output is. */
+function lose(cause?: string): void {
+  if (stdoutClosed.aborted) return;
+  closing.abort();
+  if (!cause) return;
+  process.stderr.write(`error: the output cannot be written: ${cause}\n`);
+  process.once("exit", () => {
+    process.exitCode ||= EXIT.failed;
+  });
+}
+
+process.stdout.on("error", (error: NodeJS.ErrnoException) => lose(error.code === "EPIPE" ? undefined : error.message));
 process.stderr.on("error", () => {});
 
 /** Where a command's output goes. */
@@ -25,7 +37,8 @@ const statusLine = new StatusLine(process.stderr);
 /** Text from a page must not be able to steer the terminal. A pipe gets it as it is. */
 function write(stream: NodeJS.WriteStream, text: string): void {
   if (stream.isTTY) statusLine.makeWayFor(text);
-  if (stream.writable) stream.write(stream.isTTY ? text.replace(CONTROLS, "\ufffd") : text);
+  if (stream.writableLength > MAX_UNREAD_BYTES) lose(`${MAX_UNREAD_BYTES / 1e6} MB of it have not been read`);
+  else if (stream.writable) stream.write(stream.isTTY ? text.replace(CONTROLS, "\ufffd") : text);
 }
 
 /** This process's own streams. */

@@ -1,8 +1,9 @@
-import { readText, scriptId, scriptLoader, textDecoder } from "../entries/node/files.ts";
+import { readText, scriptId, scriptLoader } from "../entries/node/files.ts";
 import type { Fault } from "../language/errors.ts";
 import { parseScript, type Script } from "../language/script.ts";
 import { SetupError } from "../runtime/errors.ts";
 import { Includes } from "../runtime/includes.ts";
+import { textDecoder } from "../runtime/text-decoder.ts";
 
 export const STDIN = "-";
 /** Where `run NAME` looks, in text that came from no file. */

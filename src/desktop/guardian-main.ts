@@ -3,7 +3,8 @@ import { fstatSync, readSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 
 const RECORD = 3;
-const GIVE_UP_MS = 10_000;
+/** A window system that hangs may yet come back, with our keys still down. */
+const GIVE_UP_MS = 60_000;
 
 // A service manager signals every process of the service at once.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});

@@ -32,10 +32,10 @@ export class Guardian<Record> {
     if (this.#open) writeSync(this.#file, `${JSON.stringify(leftovers)}\n`, 0);
   }
 
-  /** Everything has been put back. */
-  dismiss(): void {
+  /** Everything has been put back, unless that is now `leftToIt`. */
+  dismiss(leftToIt: boolean = false): void {
     if (!this.#open) return;
-    writeSync(this.#file, "\n", 0);
+    if (!leftToIt) writeSync(this.#file, "\n", 0);
     this.#open = false;
     closeSync(this.#file);
     this.#child.stdin?.end();

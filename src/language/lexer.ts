@@ -8,8 +8,12 @@ export interface Token extends Position {
   text: string;
 }
 
-const SPACE = /[\s\u200b]/;
-const FENCE = /^(`{3,}|~{3,})(action)?$/;
+/** With the invisible marks that chat windows and word processors leave in copied text. */
+const SPACE = /[\s\u200b\u200e\u200f\u2060]/;
+/** These end a statement as a newline does, but are text inside a string. */
+const BREAKS = "\r\v\f\u2028\u2029";
+const NO_BREAK_SPACE = "\u00a0";
+const FENCE = /^(`{3,}|~{3,})(action|clx)?$/i;
 const PREFIX = /^(@.*:|try|\$\w+|=)$/;
 const CLOSERS: Record<string, string> = { '"': '"', "'": "'", "“": "”“", "”": "”", "„": "“”", "‘": "’", "’": "’" };
 
@@ -30,6 +34,10 @@ export class Lexer {
   #closers = "";
   #escapes: "yes" | "unless-path" | "no" = "no";
   #afterBackslash = false;
+  /** The last gap between words. Where that was a no-break space, so was every space of the text that was pasted. */
+  #gap = "";
+  /** This line began with a fence's marks, which its tag may follow. */
+  #fenced = false;
   /** Empty until this command's verb has been read. */
   #verb = "";
   #tokens = 0;
@@ -60,12 +68,18 @@ export class Lexer {
     this.#column++;
     // After `!`, a `$` that looked like the shell's may turn out to mark a string.
     if (char === '"' && this.#state === "shell" && this.#text === "$") this.#state = "word";
-    if (char === "\n" || (char === "\r" && this.#state !== "string")) this.#endLine();
-    else if (this.#state === "string") this.#readString(char);
-    else if (this.#state === "comment" || this.#state === "shell") this.#text += char;
-    else if (SPACE.test(char)) this.#readSpace();
-    else this.#readMark(char);
+    if (char === "\n" || (this.#state !== "string" && BREAKS.includes(char))) this.#endLine(char);
+    else if (this.#state === "string") this.#readString(this.#plain(char));
+    else if (this.#state === "comment" || this.#state === "shell") this.#text += this.#plain(char);
+    else if (SPACE.test(char)) {
+      this.#gap = char;
+      this.#readSpace();
+    } else this.#readMark(char);
     if (this.source || this.#sourceEnd || this.#state !== "between") this.source += char === "\r" ? "\n" : char;
+  }
+
+  #plain(char: string): string {
+    return char === NO_BREAK_SPACE && this.#gap === char ? " " : char;
   }
 
   #begin(state: "word" | "string" | "comment" | "shell", text: string): void {
@@ -88,14 +102,17 @@ export class Lexer {
 
   #finishWord(): void {
     if (this.#state !== "word") this.#state = "between";
-    else if (!this.#tokens && FENCE.test(this.#text)) this.#finish("comment", "");
-    else this.#finish("word", this.#text);
+    else if (!this.#tokens && FENCE.test(this.#fenced ? `~~~${this.#text}` : this.#text)) {
+      this.#fenced = true;
+      this.#finish("comment", "");
+    } else this.#finish("word", this.#text);
   }
 
   #punctuation(kind: "{" | "}" | "|" | "end"): void {
     this.#finishWord();
     if (kind !== "end") this.#sourceEnd = this.source.length + 1;
-    this.#verb = "";
+    this.#verb = this.#gap = "";
+    this.#fenced = false;
     this.#tokens = this.#arguments = 0;
     this.#emit({ kind, text: kind, line: this.#line, column: this.#column });
   }
@@ -104,7 +121,7 @@ export class Lexer {
     return this.#verb === "k" && !this.#arguments;
   }
 
-  #endLine(): void {
+  #endLine(char: string): void {
     if (this.#state === "comment") this.#finish("comment", this.#text);
     else if (this.#state === "shell") this.#finish("string", this.#text.trimEnd());
     else if (this.#state === "string") {
@@ -112,6 +129,8 @@ export class Lexer {
       this.#finish(loneQuote ? "word" : "open", loneQuote ? this.#closers : this.#text);
     } else this.#readSpace();
     this.#punctuation("end");
+    // Editors count no other break as a line.
+    if (char !== "\n" && char !== "\r") return;
     this.#line++;
     this.#column = 0;
   }

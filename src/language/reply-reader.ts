@@ -10,6 +10,9 @@ const TAGS = ["think", "thinking", "thought", "reasoning"].flatMap((name) => [`<
 const FENCE = /^([ \t]*)(`{3,}(?!.*`)|~{3,})\s*(.*?)\s*$/s;
 const MAY_BE_FENCE = /^[ \t]*(`{0,2}$|~{0,2}$|```|~~~)/;
 const MAX_FENCE_LINE = 200;
+/** The tag that ends reasoning. */
+export const REASONING_END: RegExp = /<\/(?:think|thinking|thought|reasoning)>/;
+const STRING = /(?<!\S)(?:"(?:\\.|[^"\\])*"|'[^']*'|“[^“”]*”)/g;
 
 /** Sorts a streamed reply into prose and action blocks. It holds back only what may be the start of a fence or tag. */
 export class ReplyReader {
@@ -23,11 +26,14 @@ export class ReplyReader {
   #line: string | undefined = "";
   #held = "";
   #undecided = "";
+  /** While undecided: the same text, read as if it held no reasoning. */
+  readonly #plain: ReplyReader | undefined;
   #out = "";
 
   constructor(emit: (piece: ReplyPiece) => void, options: ReplyOptions = {}) {
     this.#emit = emit;
     this.#state = options.startsInReasoning ? "undecided" : "prose";
+    if (options.startsInReasoning) this.#plain = new ReplyReader(() => {});
   }
 
   push(text: string): void {
@@ -37,7 +43,8 @@ export class ReplyReader {
 
   /** The reply ended cleanly. After a cut, do not call this: what is held back must never run. */
   end(): void {
-    if (this.#state === "undecided") this.#replay();
+    if (this.#state === "undecided") this.#decide();
+    if (this.#state === "undecided") this.#resume(this.#undecided);
     if (this.#state === "action") {
       this.#read("\n");
       if (this.#state === "action") this.#enter("prose");
@@ -58,8 +65,7 @@ export class ReplyReader {
     this.#line = this.#held = "";
   }
 
-  #replay(): void {
-    const text = this.#undecided;
+  #resume(text: string): void {
     this.#undecided = "";
     this.#enter("prose");
     this.push(text);
@@ -67,7 +73,8 @@ export class ReplyReader {
 
   #read(char: string): void {
     if (this.#state === "action") this.#readAction(char);
-    else if (this.#state === "reasoning" || this.#state === "undecided") this.#readReasoning(char);
+    else if (this.#state === "reasoning") this.#completesTag(char) === this.#closer && this.#enter("prose");
+    else if (this.#state === "undecided") this.#readUndecided(char, this.#plain as ReplyReader);
     else if (this.#line === undefined) this.#readProse(char);
     else if (char === "\n") this.#endLine(this.#line);
     else {
@@ -120,12 +127,29 @@ export class ReplyReader {
     }
   }
 
-  #readReasoning(char: string): void {
-    if (this.#state === "undecided") this.#undecided += char;
+  /** Gives the text since the last `<`, while that is short enough to be a tag. */
+  #completesTag(char: string): string {
     this.#held = char === "<" ? char : this.#held && this.#held.length < 12 ? this.#held + char : "";
-    if (char !== ">" || !TAGS.includes(this.#held)) return;
-    // An opening tag settles nothing: reasoning may well mention one.
-    if (this.#state === "undecided" ? this.#held[1] === "/" : this.#held === this.#closer) this.#enter("prose");
+    return this.#held;
+  }
+
+  /** An opening tag settles nothing, since reasoning may well mention one. In a block, the line's end settles it. */
+  #readUndecided(char: string, plain: ReplyReader): void {
+    const closes = REASONING_END.test(this.#completesTag(char));
+    const inBlock = plain.#state === "action";
+    this.#undecided += char;
+    this.#line += char;
+    plain.#read(char);
+    if (closes && !inBlock) this.#resume("");
+    else if (char === "\n") this.#decide();
+  }
+
+  /** A closing tag inside a statement's string is that string's text. */
+  #decide(): void {
+    const line = this.#line as string;
+    const tag = REASONING_END.exec(line.replace(STRING, (text) => " ".repeat(text.length)));
+    this.#line = "";
+    if (tag) this.#resume(line.slice(tag.index + tag[0].length));
   }
 
   /** The closing fence ends a line. Some models put it on the last statement's. */
@@ -153,10 +177,21 @@ function blocksIn(reply: string, startsInReasoning: boolean): string[] {
   return blocks.map((block) => block.trim());
 }
 
+function closesFirst(reply: string): boolean {
+  return reply.match(TAGS.join("|"))?.[0][1] === "/";
+}
+
 /** The text of each action block in a whole reply. */
 export function extractActionBlocks(reply: string): string[] {
   // A closing tag that comes first may end reasoning, or may be quoted text. A block must be one on both readings.
   const plain = new Set(blocksIn(reply, false));
-  const closesFirst = reply.match(TAGS.join("|"))?.[0][1] === "/";
-  return blocksIn(reply, closesFirst).filter((block) => plain.has(block));
+  return blocksIn(reply, closesFirst(reply)).filter((block) => plain.has(block));
+}
+
+/** A whole reply as it may be streamed: if it is unclear where its reasoning ends, only the blocks that are sure. */
+export function withoutDoubt(reply: string): string {
+  if (!closesFirst(reply)) return reply;
+  return extractActionBlocks(reply)
+    .map((block) => `~~~~~~~~action\n${block}\n~~~~~~~~\n`)
+    .join("");
 }

@@ -1,6 +1,6 @@
 import { type Command, nestedCommands, type ScriptOptions } from "./commands.ts";
 import { type Fault, ScriptError } from "./errors.ts";
-import { MAX_SCRIPT_ERRORS } from "./limits.ts";
+import { MAX_SCRIPT_CHARS, MAX_SCRIPT_ERRORS, MAX_STATEMENTS } from "./limits.ts";
 import { nearest } from "./nearest.ts";
 import { Parser, type ParserOptions, positions, type Statement } from "./parser.ts";
 
@@ -46,6 +46,12 @@ export function checkJumps(commands: Command[], outer: Set<string>[] = []): Faul
   return faults;
 }
 
+/** What stands for a script that is past a limit. */
+export function tooLong(limit: string): Script {
+  const fault = { line: 1, column: 1, cause: `the script has more than ${limit}`, fix: "Split it" };
+  return { options: {}, commands: [], statements: [], errors: [fault] };
+}
+
 function read(text: string, options: ParserOptions): Script {
   const script: Script = { options: {}, commands: [], statements: [], errors: [] };
   const parser = new Parser((parsed) => {
@@ -53,11 +59,12 @@ function read(text: string, options: ParserOptions): Script {
     else if (parsed.kind === "malformed") script.errors.push(parsed.fault);
     else script.statements.push(parsed);
   }, options);
-  let index = 0;
-  for (; index < text.length && script.errors.length < MAX_SCRIPT_ERRORS; index += SLICE) {
+  if (text.length > MAX_SCRIPT_CHARS) return tooLong(`${MAX_SCRIPT_CHARS} characters`);
+  for (let index = 0; index < text.length && script.errors.length < MAX_SCRIPT_ERRORS; index += SLICE) {
     parser.push(text.slice(index, index + SLICE));
+    if (index + SLICE >= text.length) parser.end();
+    if (script.statements.length > MAX_STATEMENTS) return tooLong(`${MAX_STATEMENTS} statements`);
   }
-  if (index >= text.length) parser.end();
   script.commands = script.statements.map((statement) => statement.command);
   return script;
 }

@@ -1,5 +1,6 @@
 import { type Command, type Fields, nestedCommands, type Resolved } from "./commands.ts";
 import { fieldsOf, formsOf } from "./forms.ts";
+import { MAX_STATEMENT_CHARS } from "./limits.ts";
 import { NUMBER, parseDuration } from "./numbers.ts";
 import { asText, fillTemplate, show, VARIABLE } from "./strings.ts";
 import { checkCommand } from "./validate.ts";
@@ -64,9 +65,14 @@ export function resolveCommand(command: Command, { lookUp, fps }: Bindings): Res
   return mapStrings(numbers, nested, (text, field) => {
     if (!text.includes("$")) return text;
     if (VARIABLE.test(text)) return command.type === "set" ? required(text, field) : asText(required(text, field));
+    let size = text.length;
     return fillTemplate(text, (name) => {
       const value = lookUp(name, field);
-      return value === undefined ? undefined : asText(value);
+      const inserted = value === undefined ? undefined : asText(value);
+      size += inserted?.length ?? 0;
+      if (size > MAX_STATEMENT_CHARS)
+        throw new Error(`with $${name}, the text is longer than ${MAX_STATEMENT_CHARS} characters`);
+      return inserted;
     });
   }) as Resolved;
 }

@@ -12,7 +12,13 @@ const SORTS_REASONING = /^(anthropic|google|openai\.responses)/;
 const CLEAN_ENDS = /^(eos|eos_token|end_turn|stop_sequence)$/i;
 const CACHE = { anthropic: { cacheControl: { type: "ephemeral" } } };
 
-function toSdk({ role, content, images }: Message, cached: boolean): ModelMessage {
+/** Cutting text to length can leave half of an emoji, for which providers refuse the whole request. */
+function wellFormed(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, "\ufffd");
+}
+
+function toSdk({ role, content: given, images }: Message, cached: boolean): ModelMessage {
+  const content = wellFormed(given);
   const providerOptions = cached ? CACHE : undefined;
   if (role === "assistant" || !images) return { role, content, providerOptions };
   const pictures = images.map(({ data, mediaType }) => ({ type: "image" as const, image: data, mediaType }));
@@ -20,6 +26,8 @@ function toSdk({ role, content, images }: Message, cached: boolean): ModelMessag
 }
 
 function checkEnd(reason: FinishReason | undefined, raw: string | undefined): void {
+  if (reason === "content-filter")
+    throw new ModelError(`the provider refused to go on${raw && raw !== "stop" ? ` (${raw})` : ""}`);
   if (reason === "stop" || CLEAN_ENDS.test(raw ?? "")) return;
   if (reason === "length") throw new ModelError("it reached the token limit", { kind: "limit" });
   if (raw) throw new ModelError(`the server ended the reply for the reason ${JSON.stringify(raw)}`);
@@ -36,7 +44,7 @@ export function toStreamModel(model: LanguageModel | StreamModel): StreamModel {
     const { streamText } = await import("ai");
     const { fullStream } = streamText({
       model: language,
-      system: { role: "system", content: system, providerOptions: CACHE },
+      system: { role: "system", content: wellFormed(system), providerOptions: CACHE },
       // One mark serves the next turn, and the other the turn after the listings have been dropped.
       messages: messages.map((message, index) => toSdk(message, index === stable - 1 || index === messages.length - 1)),
       maxOutputTokens: maxTokens,
@@ -45,6 +53,8 @@ export function toStreamModel(model: LanguageModel | StreamModel): StreamModel {
       maxRetries: 0,
       // Screens hold people's data, and OpenAI keeps requests unless told not to.
       providerOptions: provider === "openai.responses" ? { openai: { store: false } } : undefined,
+      // The SDK drops an error that Gemini sends inside a reply.
+      includeRawChunks: provider.startsWith("google"),
       // Errors come as parts too. By default the SDK would also print them.
       onError(): void {},
     });
@@ -54,6 +64,7 @@ export function toStreamModel(model: LanguageModel | StreamModel): StreamModel {
         if (part.type === "text-delta") yield part.text;
         else if (part.type === "reasoning-delta") yield { type: "reasoning", text: part.text };
         else if (part.type === "error") throw part.error;
+        else if (part.type === "raw" && (part.rawValue as { error?: unknown } | undefined)?.error) throw part.rawValue;
         else if (part.type === "finish") {
           const { inputTokens, outputTokens, inputTokenDetails } = part.totalUsage;
           yield { type: "usage", inputTokens, outputTokens, cachedTokens: inputTokenDetails?.cacheReadTokens };

@@ -20,20 +20,24 @@ interface Failure {
 const UNREACHABLE = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|SSL/;
 /** All that Chrome, Firefox and Safari tell a page of a request that failed. */
 const FROM_A_PAGE = /failed to fetch|networkerror when|load failed/i;
-const BUSY = /overloaded|rate.?limit|too many requests|unavailable|try again/i;
-const NO_CREDIT = /insufficient_quota|credit balance/i;
-const TOO_LONG = /context.{0,12}(length|size|window)|too long|too many tokens/i;
+const BUSY =
+  /overloaded|rate.?limit|too many requests|unavailable|try again|without a finish reason|\b(api|server)_error\b/i;
+/** Waiting a minute does not cure these. Gemini names a spent daily quota only in its details. */
+const NO_CREDIT = /insufficient_quota|credit balance|quota.{0,80}PerDay/i;
+const TOO_LONG = /context.{0,12}(length|size|window)|too long|too many tokens|maximum number of tokens/i;
 
 function causes(failure: Failure | undefined): Failure[] {
   return failure && typeof failure === "object" ? [failure, ...causes(failure.cause ?? failure.error)] : [];
 }
 
-function retryAfter(headers: Record<string, string> = {}): number | undefined {
+/** Gemini gives the wait in the body. */
+function retryAfter(body: string, headers: Record<string, string> = {}): number | undefined {
   const given = headers["retry-after"] ?? "";
   const waits = [
     Number.parseFloat(headers["retry-after-ms"] ?? ""),
     Number(given || Number.NaN) * 1000,
     Date.parse(given) - Date.now(),
+    Number(/"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1]) * 1000,
   ];
   return waits.find((ms) => ms >= 0);
 }
@@ -59,6 +63,8 @@ export function explain(error: unknown, model: string): Error {
     return new SetupError(
       `cannot reach ${server} from this page. Start it, let it accept this origin (CORS; Ollama: OLLAMA_ORIGINS; LM Studio: Enable CORS), and allow the page local network access`,
     );
+  if (statusCode === 403 && !/key|auth|token/i.test(details))
+    return new SetupError(`${server} refused the request (${said}). Check the key, and what it is allowed to use`);
   if (statusCode === 401 || statusCode === 403 || /API_KEY_INVALID/.test(details))
     return new SetupError(`${server} refused the API key (${said}). Check the key`);
   if (statusCode === 404 || statusCode === 405 || /model_not_found/.test(details))
@@ -72,13 +78,15 @@ export function explain(error: unknown, model: string): Error {
       cause: error,
     });
   const dropped = chain.some(({ code }) => /^(ECONNRESET|UND_ERR_SOCKET)$/.test(`${code}`));
-  const busy = (isRetryable || dropped || BUSY.test(details)) && !NO_CREDIT.test(details);
+  // An error inside HTTP 200 carries the status that it would have had.
+  const passing = chain.some(({ code }) => /^(429|5\d\d)$/.test(`${code}`));
+  const busy = (isRetryable || dropped || passing || BUSY.test(details)) && !NO_CREDIT.test(details);
   const what = dropped
     ? "dropped the connection"
     : `${statusCode && statusCode >= 400 ? `answered ${statusCode}` : "reported an error"}: ${said}`;
   return new ModelError(`${server} ${what}`, {
     kind: busy ? "busy" : "failed",
-    retryAfterMs: retryAfter(responseHeaders),
+    retryAfterMs: retryAfter(responseBody, responseHeaders),
     cause: error,
   });
 }

@@ -52,13 +52,25 @@ const PROVIDERS: Record<string, Provider> = {
 
 export const PROVIDER_NAMES: string[] = Object.keys(PROVIDERS);
 
-/** Many servers answer any path with their web page, which the SDK would read as an empty reply. */
+async function firstText(response: Response): Promise<string> {
+  const reader = response.clone().body?.getReader();
+  const first = await reader?.read();
+  reader?.cancel().catch(() => {});
+  return new TextDecoder().decode(first?.value);
+}
+
+/** Many servers answer any path with their web page, and LM Studio with JSON, which the SDK reads as an empty reply. */
 async function fetchFromApi(...request: Parameters<typeof fetch>): Promise<Response> {
   const response = await fetch(...request);
-  if (!response.ok || !response.headers.get("content-type")?.startsWith("text/html")) return response;
-  await response.body?.cancel();
+  const type = response.ok ? (response.headers.get("content-type") ?? "") : "";
+  // Some servers label their event stream as JSON.
+  const start = type.startsWith("application/json") ? await firstText(response) : "";
+  const json = /^\s*[{[]/.test(start);
+  if (!json && !type.startsWith("text/html")) return response;
+  const what = json ? show(start, 200) : "a web page";
+  response.body?.cancel().catch(() => {});
   const { origin } = new URL(response.url);
-  throw new SetupError(`${origin} answered with a web page, not a reply. Check the base URL: most end in /v1`);
+  throw new SetupError(`${origin} answered with ${what}, not a streamed reply. Check the base URL: most end in /v1`);
 }
 
 function baseOf(given: string | undefined, { local, load }: Provider): string | undefined {

@@ -1,5 +1,6 @@
 import { show } from "../language/strings.ts";
 import { CommandError, messageOf } from "../runtime/errors.ts";
+import { textDecoder } from "../runtime/text-decoder.ts";
 
 /** Path segments, none of which can climb out of the folder or start a query. */
 const SCRIPT_NAME = /^(?!\.)[^/\\?#%:]+(\/(?!\.)[^/\\?#%:]+)*$/;
@@ -12,7 +13,7 @@ export async function fetchScript(folder: string, name: string): Promise<{ id: s
   try {
     const response = await fetch(id, { cache: "no-cache" });
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(await response.arrayBuffer());
+    const text = textDecoder("it")(await response.arrayBuffer());
     // A single-page app's server answers every unknown path with the app. No statement begins with <.
     if (/^\s*</.test(text)) throw new Error("the server answered with a web page, so there is no such script");
     return { id, text };

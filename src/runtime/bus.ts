@@ -1,6 +1,7 @@
 import type { Command, CustomCommand } from "../language/commands.ts";
 import { ScriptError } from "../language/errors.ts";
-import { checkJumps, parseScript, type Script } from "../language/script.ts";
+import { MAX_HISTORY, MAX_STATEMENTS } from "../language/limits.ts";
+import { checkJumps, parseScript, type Script, tooLong } from "../language/script.ts";
 import { NAME } from "../language/strings.ts";
 import { checkCommand } from "../language/validate.ts";
 import { builtInVerb, VERBS } from "../language/verbs.ts";
@@ -65,7 +66,6 @@ export interface ObserveOptions {
 
 const FLOW = /^(r|if|while|j|set|stop|done|fail|ask)$/;
 const RESERVED = /^(r|if|while|j|set|run|stop|done|fail|ask|try|block|parallel|label)$/;
-const MAX_HISTORY = 1000;
 
 /** The one place that every producer's commands go through, on their way to a surface. */
 export class Bus {
@@ -85,6 +85,8 @@ export class Bus {
   readonly #runs = new Set<Run>();
   readonly #queue: Queue = {};
   #closed: Promise<void> | undefined;
+  /** Why the surface has gone. */
+  #lost: string | undefined;
   #stops = new AbortController();
 
   constructor(options: BusOptions) {
@@ -111,7 +113,11 @@ export class Bus {
     this.#executor = new Executor(this.#world, this.#dispatcher, this.#channels);
     surface.onEvent((event) => {
       this.#emit({ type: "surface", ...secrets.mask(event) });
-      if (event.kind === "stop") void this.stop();
+      if (event.kind === "closed") {
+        this.#lost = event.text;
+        for (const run of this.#runs) run.stop(new CommandError("failed", event.text));
+        void this.#channels.stop().then(() => held.release());
+      } else if (event.kind === "stop") void this.stop();
     });
   }
 
@@ -264,6 +270,7 @@ export class Bus {
 
   #fromJson(given: unknown[]): Script {
     if (!Array.isArray(given)) throw new TypeError("A script is text, or a list of commands");
+    if (given.length > MAX_STATEMENTS) throw new ScriptError(tooLong(`${MAX_STATEMENTS} statements`).errors);
     const statements = given.map((command, index) => checkCommand(command, this.#customVerbs, index + 1));
     const commands = statements.map((statement) => statement.command);
     return { options: {}, statements, commands, errors: checkJumps(commands) };
@@ -283,6 +290,7 @@ export class Bus {
       options,
     );
     if (this.#closed) run.stop(new CommandError("stopped", "the bus is closed"));
+    if (this.#lost) run.stop(new CommandError("failed", this.#lost));
     return run;
   }
 

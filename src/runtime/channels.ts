@@ -1,10 +1,8 @@
+import { MAX_CHANNELS, MAX_WAITING } from "../language/limits.ts";
 import { abortWith } from "./clock.ts";
 import { CommandError } from "./errors.ts";
 import type { Held } from "./held.ts";
 import type { Queue } from "./queue.ts";
-
-const MAX_CHANNELS = 64;
-const MAX_WAITING = 100_000;
 
 interface Channel {
   queue: Queue;
@@ -67,7 +65,10 @@ export class Channels {
         if (failed) throw error;
       } finally {
         unlink();
-        channel.waiting--;
+        // An idle channel is kept only for what it remembers or holds.
+        const { queue } = channel;
+        const spent = !--channel.waiting && !queue.last && !queue.tap && !this.#held.heldBy(queue);
+        if (spent && this.#channels.get(name) === channel) this.#channels.delete(name);
       }
       return true;
     });

@@ -59,6 +59,16 @@ function sourceOf(command: Command): string {
   return source;
 }
 
+const labelled = new WeakMap<Command[], Map<unknown, number>>();
+
+/** Where each label of a list stands. */
+function labelsOf(commands: Command[]): Map<unknown, number> {
+  const labels =
+    labelled.get(commands) ?? new Map(commands.map((each, index) => [each.type === "label" && each.name, index]));
+  labelled.set(commands, labels);
+  return labels;
+}
+
 /** Whether the next wait still counts from when the last was due to end. */
 function keepsTime(command: Command, { tookMs }: Step, { queue }: Scope): boolean {
   const timed = "duration" in command || command.type === "p" || (command.type === "k" && !!queue.channel);
@@ -240,8 +250,7 @@ export class Executor {
       const flow = await this.execute(commands[index] as Command, scope, sources?.[index]);
       await this.breathe();
       if (!flow) continue;
-      index =
-        "jump" in flow ? commands.findIndex((command) => command.type === "label" && command.name === flow.jump) : -1;
+      index = ("jump" in flow ? labelsOf(commands).get(flow.jump) : undefined) ?? -1;
       if (index < 0) return flow;
     }
     return undefined;
@@ -262,8 +271,8 @@ export class Executor {
       sides.map((side) =>
         this.execute(side.command, { ...scope, schedule: side, signal: side.stop.signal }, undefined, true)
           .catch((error): undefined => {
+            if (!failure) cancel(new CommandError("stopped", "cancelled: the other side of | failed"));
             failure ??= error;
-            cancel(new CommandError("stopped", "cancelled: the other side of | failed"));
           })
           .finally(() => {
             schedule.due = side.due;

@@ -31,6 +31,10 @@ export class Held {
     return this.#holds.has(id);
   }
 
+  heldBy(queue: Queue): boolean {
+    return [...this.#holds.values()].some((hold) => hold.queue === queue);
+  }
+
   get ids(): string[] {
     return [...this.#holds.keys()];
   }

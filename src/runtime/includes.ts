@@ -1,5 +1,6 @@
 import { type Command, nestedCommands } from "../language/commands.ts";
 import type { Fault } from "../language/errors.ts";
+import { MAX_INCLUDE_DEPTH } from "../language/limits.ts";
 import { faultAt, parseScript, type Script } from "../language/script.ts";
 import { fillTemplate } from "../language/strings.ts";
 import { messageOf } from "./errors.ts";
@@ -10,8 +11,6 @@ export type ScriptLoader = (name: string, from: string | undefined) => Promise<{
 export interface Included extends Script {
   id: string;
 }
-
-const MAX_DEPTH = 32;
 
 function runsIn(commands: Command[]): Extract<Command, { type: "run" }>[] {
   return commands.flatMap((command) => (command.type === "run" ? [command] : runsIn(nestedCommands(command))));
@@ -41,7 +40,8 @@ export class Includes {
     }
     if (chain.includes(script.id))
       throw new Error(`the scripts run each other in a cycle: ${[...chain, script.id].join(" → ")}`);
-    if (chain.length >= MAX_DEPTH) throw new Error(`scripts run each other more than ${MAX_DEPTH} deep`);
+    if (chain.length >= MAX_INCLUDE_DEPTH)
+      throw new Error(`scripts run each other more than ${MAX_INCLUDE_DEPTH} deep`);
     return script;
   }
 

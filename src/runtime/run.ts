@@ -24,7 +24,6 @@ export interface RunParts {
 }
 
 const TURN_LIMIT_MS = 120_000;
-const MAX_QUEUED = 1_000_000;
 const MAX_RESULTS = 10_000;
 const MAX_SKIPPED = 100;
 
@@ -59,8 +58,10 @@ export class Run implements Owner {
   push(item: Item): void {
     if (item.kind === "event" && item.event.type === "block" && item.event.open) this.report.blocks++;
     if (this.#over) this.#skip(item);
-    else if (this.#backlog.push(item) > MAX_QUEUED)
-      this.stop(new CommandError("failed", `more than ${MAX_QUEUED} statements are queued`));
+    else {
+      const limit = !this.signal.aborted && this.#backlog.push(item);
+      if (limit) this.stop(new CommandError("failed", `more than ${limit} are queued`));
+    }
     this.#wake?.();
   }
 
@@ -130,8 +131,12 @@ export class Run implements Owner {
           .catch((error) => signal.aborted || this.#reject("fill", asCommandError(error)));
       signal.throwIfAborted();
       if (script) await queue.tap?.released;
-    } catch (error) {
-      this.#fail(asCommandError(error));
+    } catch (thrown) {
+      const error = asCommandError(thrown);
+      // What ends a run between two statements has no statement's result to be told in.
+      const untold = error === signal.reason && !this.report.results.at(-1)?.error?.endsWith(error.message);
+      if (untold && error.code === "failed") this.#reject("", error);
+      else this.#fail(error);
     }
     this.#cancelLimit?.();
     unlink();

@@ -1,10 +1,11 @@
 import type { Command } from "commander";
+import { wholeText } from "../../entries/node/files.ts";
 import { describeFault } from "../../language/errors.ts";
 import { messageOf } from "../../runtime/errors.ts";
 import { EXIT } from "../exit.ts";
 import { each } from "../flags.ts";
 import { print, printError, tell } from "../output.ts";
-import { type Checked, checkFile, checkText, readsStdin, STDIN, stdinText } from "../scripts.ts";
+import { type Checked, checkFile, checkText, readsStdin, STDIN } from "../scripts.ts";
 
 interface Flags {
   e?: string[];
@@ -21,7 +22,7 @@ export async function check(files: string[], { e: inline, json }: Flags): Promis
   const stdin = readsStdin(files, inline);
   for (const file of inline ? ["-e"] : stdin ? [STDIN] : files) {
     try {
-      const text = stdin ? await (await import("node:stream/consumers")).text(stdinText()) : inline?.join("\n");
+      const text = stdin ? await wholeText("the input", process.stdin) : inline?.join("\n");
       const checked = await (text === undefined ? checkFile(file) : checkText(text));
       report(file, checked, json);
       if (checked.faults.length) process.exitCode = EXIT.usage;

@@ -3,10 +3,13 @@ import { connect, type Socket } from "node:net";
 import { VERSION } from "../../entries/node/version.ts";
 import { onAbort } from "../../runtime/clock.ts";
 import { messageOf, SetupError } from "../../runtime/errors.ts";
+import { Watchdog } from "../../runtime/watchdog.ts";
 import { EXIT } from "../exit.ts";
 import { OWN_OUTPUT, stdoutClosed, tell } from "../output.ts";
 import { addressOf, sessionName, wordsFor } from "./address.ts";
 import { type Ended, type Job, receive, send, type ToClient, type ToSession } from "./wire.ts";
+
+const SILENT_MS = 20_000;
 
 /** A connection, or why there is none. A dead session's socket is removed. */
 export function reach(name: string): Promise<Socket | "none" | "dead"> {
@@ -47,12 +50,24 @@ export function ask(socket: Socket, request: ToSession, signal?: AbortSignal): P
   return new Promise((resolve, reject) => {
     let ended: Ended | undefined;
     const unlinks = [signal, stdoutClosed].map((each) => onAbort(each, () => socket.end()));
+    const watchdog = new Watchdog({
+      limitMs: SILENT_MS,
+      owes: (): boolean => true,
+      nudge: (): void => send(socket, { alive: true }),
+      giveUp(): void {
+        reject(new Error("the session is not responding. End its process, and start it again with clx open"));
+        socket.destroy();
+      },
+    });
+    watchdog.asked();
     receive<ToClient>(socket, (message) => {
+      watchdog.heard();
       if ("to" in message) OWN_OUTPUT[message.to](message.text as string);
       else if ("ended" in message) ended = message.ended;
-      else void forwardInput(socket);
+      else if ("wantsInput" in message) void forwardInput(socket);
     });
     socket.once("close", () => {
+      watchdog.stop();
       for (const unlink of unlinks) unlink();
       OWN_OUTPUT.status(undefined);
       if (signal?.aborted || stdoutClosed.aborted) resolve({ code: signal?.aborted ? EXIT.interrupted : EXIT.failed });

@@ -141,6 +141,7 @@ export class SessionHost {
       asked = true;
       if ("job" in message) void this.#serve(socket, message, input, gone);
       else if ("input" in message) input.write(message.input);
+      else if ("alive" in message) send(socket, message);
       else if ("close" in message) this.#closers.push(socket) && this.#over.abort();
       else if (message.error) input.destroy(new SetupError(message.error));
       else input.end();

@@ -1,4 +1,5 @@
 import type { Socket } from "node:net";
+import { MAX_UNREAD_BYTES } from "../../language/limits.ts";
 import type { Sink } from "../output.ts";
 
 /** A command for a session to run on its surface, as if in the client's own process. */
@@ -11,6 +12,8 @@ export interface Job {
 export type ToSession =
   | { job: Job; version: string; cwd: string; env: NodeJS.ProcessEnv }
   | { close: true }
+  /** Asks for a sign of life. */
+  | { alive: true }
   | { input: string }
   /** The client's stdin has ended, cleanly or with this error. */
   | { inputEnded: true; error?: string };
@@ -20,10 +23,11 @@ export interface Ended {
   value?: unknown;
 }
 
-export type ToClient = { to: keyof Sink; text?: string } | { wantsInput: true } | { ended: Ended };
+export type ToClient = { to: keyof Sink; text?: string } | { wantsInput: true } | { ended: Ended } | { alive: true };
 
 export function send(socket: Socket, message: ToSession | ToClient): void {
-  if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);
+  if (socket.writableLength > MAX_UNREAD_BYTES) socket.destroy();
+  else if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);
 }
 
 /** Anything that is not a message ends the connection. */

@@ -1,7 +1,8 @@
 import { createConnection, type Socket } from "node:net";
 import type { Box, Point } from "../../elements/geometry.ts";
+import { Watchdog } from "../../runtime/watchdog.ts";
 import { fromOrigin } from "../screens.ts";
-import type { SystemWindow } from "../window-system.ts";
+import { HUNG_MS, type SystemWindow } from "../window-system.ts";
 
 const MAGIC = "i3-ipc";
 const HEADER = MAGIC.length + 8;
@@ -26,19 +27,29 @@ interface Container {
 export class Sway {
   readonly #socket: Socket;
   readonly #waiting: { resolve(reply: unknown): void; reject(error: Error): void }[] = [];
+  /** Answers come in order, so a question that is given up on keeps its place. */
+  #overdue = 0;
+  readonly #watchdog = new Watchdog({
+    limitMs: HUNG_MS * 2,
+    owes: (): boolean => this.#waiting.length > 0,
+    giveUp: (): void => {
+      this.#overdue += this.#waiting.length;
+      this.#failAll("the compositor is not responding");
+    },
+  });
   #unread: Buffer = Buffer.alloc(0);
 
   private constructor(path: string, changed: () => void) {
     this.#socket = createConnection(path);
     this.#socket.on("error", () => {});
-    this.#socket.on("close", () => {
-      for (const { reject } of this.#waiting.splice(0)) reject(new Error("the connection to sway has closed"));
-    });
+    this.#socket.on("close", () => this.#failAll("the connection to sway has closed"));
     this.#socket.on("data", (bytes: Buffer) => {
+      this.#watchdog.heard();
       let rest = Buffer.concat([this.#unread, bytes]);
       while (rest.length >= HEADER && rest.length >= HEADER + rest.readUInt32LE(MAGIC.length)) {
         const end = HEADER + rest.readUInt32LE(MAGIC.length);
         if (rest.readInt32LE(MAGIC.length + 4) < 0) changed();
+        else if (this.#overdue) this.#overdue--;
         else this.#waiting.shift()?.resolve(JSON.parse(rest.toString("utf8", HEADER, end)));
         rest = rest.subarray(end);
       }
@@ -79,6 +90,11 @@ export class Sway {
     this.#socket.destroy();
   }
 
+  #failAll(why: string): void {
+    this.#watchdog.stop();
+    for (const { reject } of this.#waiting.splice(0)) reject(new Error(why));
+  }
+
   #ask<T>(type: number, payload: string = ""): Promise<T> {
     return new Promise((resolve, reject) => {
       if (this.#socket.destroyed) return reject(new Error("the connection to sway has closed"));
@@ -86,6 +102,7 @@ export class Sway {
       message.writeUInt32LE(message.length - HEADER, MAGIC.length);
       message.writeUInt32LE(type, MAGIC.length + 4);
       this.#waiting.push({ resolve, reject });
+      this.#watchdog.asked();
       this.#socket.write(message);
     });
   }

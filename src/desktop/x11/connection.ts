@@ -3,6 +3,7 @@ import x11, { type Client, type Requests } from "x11";
 import type { Point } from "../../elements/geometry.ts";
 import { onAbort } from "../../runtime/clock.ts";
 import { CommandError, messageOf, SetupError } from "../../runtime/errors.ts";
+import { Watchdog } from "../../runtime/watchdog.ts";
 import { type Environment, HUNG_MS } from "../window-system.ts";
 
 export const CORE_KEYBOARD = 0x100;
@@ -44,8 +45,14 @@ export class Connection {
   readonly #faked = new Float64Array(REMEMBERED);
   #xtest!: Requests<"FakeInput">;
   #ended: Error | undefined;
+  readonly #watchdog: Watchdog;
 
-  private constructor(display: string) {
+  private constructor(display: string, limitMs: number) {
+    this.#watchdog = new Watchdog({
+      limitMs,
+      owes: (): boolean => this.#waiting.size > 0,
+      giveUp: (): void => this.#failAll(new CommandError("failed", "the display is not responding")),
+    });
     let connected: (error: Error | undefined, value?: undefined) => void = () => {};
     this.#ready = this.ask((done) => {
       connected = done;
@@ -65,13 +72,13 @@ export class Connection {
     this.client.on("error", (error) => typeof error.error === "number" || this.#end(error));
   }
 
-  static async open({ DISPLAY = "" }: Environment): Promise<Connection> {
+  /** `limitMs` is how long the server may leave a request unanswered. */
+  static async open({ DISPLAY = "" }: Environment, limitMs: number = HUNG_MS * 2): Promise<Connection> {
     const local = /^:(\d+)/.exec(DISPLAY)?.[1];
     let connection: Connection | undefined;
-    const timer = setTimeout(() => connection?.close(new Error("it does not answer")), HUNG_MS * 2);
     try {
       if (local && !existsSync(`/tmp/.X11-unix/X${local}`)) throw new Error("no X server runs there");
-      connection = new Connection(DISPLAY);
+      connection = new Connection(DISPLAY, limitMs);
       await connection.#ready;
       connection.#xtest = await connection.extension("xtest");
       connection.xkb = await connection.extension("xkb");
@@ -81,8 +88,6 @@ export class Connection {
       throw new SetupError(
         `The display ${DISPLAY} cannot be used (${messageOf(error).trim()}). Check DISPLAY and XAUTHORITY`,
       );
-    } finally {
-      clearTimeout(timer);
     }
   }
 
@@ -91,7 +96,9 @@ export class Connection {
     return new Promise((resolve, reject) => {
       if (this.#ended) return reject(this.#ended);
       this.#waiting.add(reject);
+      this.#watchdog.asked();
       send((error, value) => {
+        this.#watchdog.heard();
         this.#waiting.delete(reject);
         if (error) reject(error);
         else resolve(value as T);
@@ -183,15 +190,25 @@ export class Connection {
     });
   }
 
-  close(cause?: Error): void {
+  get ended(): boolean {
+    return !!this.#ended;
+  }
+
+  close(): void {
     this.onLost = (): void => {};
-    this.#end(cause);
+    this.#end();
+  }
+
+  #failAll(error: Error): void {
+    for (const reject of this.#waiting) reject(error);
+    this.#waiting.clear();
   }
 
   #end(cause?: Error): void {
     if (this.#ended) return;
     this.#ended = new CommandError("failed", cause?.message ?? "the connection to the display has closed");
-    for (const reject of this.#waiting) reject(this.#ended);
+    this.#watchdog.stop();
+    this.#failAll(this.#ended);
     this.client.stream?.destroy();
     this.onLost();
   }

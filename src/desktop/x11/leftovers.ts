@@ -54,5 +54,7 @@ export async function putBack(x: Connection, { keys, buttons, borrowed, caps }: 
 
 /** The guardian's work. */
 export async function undo(leftovers: Leftovers, env: Environment): Promise<void> {
-  await putBack(await Connection.open(env), leftovers);
+  const { keys, buttons, borrowed, caps } = leftovers;
+  if (keys.length || buttons.length || borrowed.length || caps)
+    await putBack(await Connection.open(env, Infinity), leftovers);
 }

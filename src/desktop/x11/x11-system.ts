@@ -107,14 +107,16 @@ async function drive(x: Connection, guardian: Guardian<Leftovers>, listener: Sys
     person,
     clipboard: (): Promise<string> => readClipboard(x),
     async close(): Promise<void> {
+      let hung = false;
       try {
         if (ledger.borrowed.size) await followClick();
         screen.close();
         await putBack(x, ledger.leftovers);
       } catch {
-        // The server is gone, and with it all that there was to put back.
+        // A server that is gone took with it all that there was to put back.
+        hung = !x.ended;
       }
-      guardian.dismiss();
+      guardian.dismiss(hung);
       x.close();
     },
   };

@@ -1,8 +1,11 @@
-import { appendFile, mkdir, readFile, readlink, realpath } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { appendFile, mkdir, readlink, realpath } from "node:fs/promises";
 import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { MAX_SCRIPT_CHARS } from "../../language/limits.ts";
 import type { Appender } from "../../runtime/dispatcher.ts";
 import { CommandError, SetupError } from "../../runtime/errors.ts";
 import type { ScriptLoader } from "../../runtime/includes.ts";
+import { textDecoder } from "../../runtime/text-decoder.ts";
 
 const REASONS: Record<string, string> = {
   ENOENT: "there is no such file",
@@ -11,24 +14,22 @@ const REASONS: Record<string, string> = {
 };
 
 /** A text file's content. Throws a `SetupError` that says why it cannot be had. */
-export async function readText(path: string): Promise<string> {
-  const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
-    throw new SetupError(`cannot read ${path}: ${reasonOf(error)}`);
+export function readText(path: string): Promise<string> {
+  return wholeText(path, createReadStream(path)).catch((error: NodeJS.ErrnoException) => {
+    throw error instanceof SetupError ? error : new SetupError(`cannot read ${path}: ${reasonOf(error)}`);
   });
-  return textDecoder(path)(bytes);
 }
 
-/** Decodes the bytes of `name`, whole or piece by piece. Throws a `SetupError` if they are not UTF-8 text. */
-export function textDecoder(name: string): (bytes?: Uint8Array, options?: { stream: boolean }) => string {
-  const decoder = new TextDecoder("utf-8", { fatal: true });
-  return (bytes, options): string => {
-    try {
-      const text = decoder.decode(bytes, options);
-      // UTF-16 with no byte order mark is valid UTF-8, with a NUL beside each letter.
-      if (!text.includes("\0")) return text;
-    } catch {}
-    throw new SetupError(`${name} is not UTF-8 text; save it as UTF-8`);
-  };
+/** All of a stream's text. It reads no further than a script may be long. */
+export async function wholeText(name: string, stream: AsyncIterable<Uint8Array>): Promise<string> {
+  const decode = textDecoder(name);
+  let text = "";
+  for await (const bytes of stream) {
+    text += decode(bytes, { stream: true });
+    if (text.length > MAX_SCRIPT_CHARS)
+      throw new SetupError(`${name} has more than ${MAX_SCRIPT_CHARS} characters. Split it`);
+  }
+  return text + decode();
 }
 
 /** A path with its links followed, also one to a file that does not exist yet. */
