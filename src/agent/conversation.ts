@@ -89,6 +89,9 @@ export class Conversation {
       }
     }
     this.#sent = [...(earlier.slice(0, -1) as AgentMessage[]), ...own];
+    // A reply that ran away must not crowd out what the model is told of it.
+    for (const message of own)
+      if (message.role === "assistant" && cost([message]) > this.#room / 2) this.#shorten(message, "content");
     for (const message of own.toReversed()) {
       this.#shorten(message, "screen");
       if (message.feedback || message.role === "assistant") this.#shorten(message, "content");

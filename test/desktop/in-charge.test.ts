@@ -130,5 +130,5 @@ test("with no accessibility bus, input works and elements say what is missing; a
   const closed = new Promise((resolve) => bus.on((event) => event.type === "surface" && resolve(event.kind)));
   await session.close();
   expect(await closed).toBe("closed");
-  await expect(bus.run("m 1 1")).rejects.toThrow(/closed|ECONNRESET/);
+  await expect(bus.run("m 1 1")).rejects.toThrow("the desktop session has ended");
 });

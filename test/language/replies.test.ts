@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { extractActionBlocks } from "../../src/language/reply-reader.ts";
+import { extractActionBlocks, withoutDoubt } from "../../src/language/reply-reader.ts";
 import { readReply } from "./read.ts";
 
 const F = "```";
@@ -42,8 +42,27 @@ test("in a whole reply, a closing tag with no opening one ends reasoning", () =>
   expect(extractActionBlocks(`${NO}</think>\n${YES}`)).toEqual(["k y"]);
 });
 
+test.each(['k "a </think> b"', "k '</think>'", 'fill "it\'s" "\\"</reasoning>"'])(
+  "a closing tag in a statement's string ends no reasoning: %s",
+  (statement) => {
+    const reply = `${YES}${F}action\n${statement}\n${F}`;
+    expect(extractActionBlocks(reply)).toEqual(["k y", statement]);
+    expect(readReply([...reply], { startsInReasoning: true }).sources).toEqual(["k y", statement]);
+    expect(readReply([...`${reply}\n</think>${YES}`], { startsInReasoning: true }).sources).toEqual(["k y"]);
+  },
+);
+
+test.each(["", "k ", 'k "cut short'])("reasoning may end inside a block that it left open, after %j", (last) => {
+  expect(readReply([...`${F}action\nk n\n${last}</think>${YES}`], { startsInReasoning: true }).sources).toEqual([
+    "k y",
+  ]);
+});
+
 test("a quoted closing tag does not free the quoted block after it", () => {
-  expect(extractActionBlocks(`The page says:\n~~~\n</think>\n${NO}~~~\n`)).toEqual([]);
+  const reply = `The page says:\n~~~\n</think>\n${NO}~~~\n`;
+  expect(extractActionBlocks(reply)).toEqual([]);
+  expect(readReply([withoutDoubt(reply)]).sources).toEqual([]);
+  expect(readReply([withoutDoubt(`${NO}</think>\n${YES}`)]).sources).toEqual(["k y"]);
 });
 
 test("prose is kept whole, without reasoning, and tags and fences in a statement are its text", () => {

@@ -122,7 +122,7 @@ export async function run(files: string[], flags: Flags, held?: HeldSurface): Pr
       // An open pipe would keep the process alive after a failure.
       if (stdin && !held) process.stdin.destroy();
       // Closing the browser would cancel a request that the last statement began.
-      await bus.surface.settle("requests", signal);
+      await bus.surface.settle("requests", signal).catch((error) => code || Promise.reject(error));
       await lastReadings(signal);
       if (flags.changes && !signal.aborted) await printChanges(bus, signal, json);
       if (held) for (const line of stillActive(bus.active)) tell(line);

@@ -109,6 +109,11 @@ export class Session {
     return child;
   }
 
+  /** The process that was started for this program. */
+  child(command: string): ChildProcess {
+    return this.#children.findLast(({ spawnfile }) => spawnfile === command) as ChildProcess;
+  }
+
   async run(command: string, ...args: string[]): Promise<string> {
     return (await promisify(execFile)(command, args, { env: this.env, cwd: this.home })).stdout;
   }
