@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { readText, scriptLoader } from "../../src/entries/node/files.ts";
 import { parseScript } from "../../src/language/script.ts";
 import { fetchScript } from "../../src/page/load-script.ts";
-import { clx, folder, launch } from "../cli/clx.ts";
+import { CLX, clx, folder, launch } from "../cli/clx.ts";
 import { serve } from "../models/model-server.ts";
 
 const CLEAN = `# speed: 2
@@ -73,7 +73,7 @@ test("stdin is read the same way", async () => {
 });
 
 test("an argument that is not UTF-8 is refused", async () => {
-  const command = [process.execPath, join(import.meta.dirname, "../../dist/clx.js")];
+  const command = [process.execPath, CLX];
   const { ended } = launch(["sh", "-c", `"$0" "$1" check -e "$(printf 'k "Ma\\337"')"`, ...command]);
   expect(await ended).toMatchObject({ code: 2, stderr: expect.stringContaining("is not UTF-8") });
 });

@@ -65,10 +65,10 @@ describe.each(Object.keys(WIRES))("over the %s wire", (wire) => {
   it("a server that falls silent in mid-reply is hung up on, and the model is told", async () => {
     const atMark = (response) => once(response, "close");
     const { origin, told } = await modelServer([{ content: `${HALF}${MARK}0\n`, atMark }, DONE]);
-    let text = "";
-    const onEvent = (each) => each.type === "text" && (text += each.text);
+    const pieces = [];
+    const onEvent = ({ type, text }) => type === "text" && pieces.push(text);
     const { surface, clock, ended } = await begin(wire, origin, { onEvent });
-    await until(() => text === HALF && surface.inputs.length === 2);
+    await until(() => pieces.join("") === HALF && surface.inputs.length === 2);
     await clock.advance(90_000);
     await ended;
     expect(told[1]).toMatch(/the model sent nothing for 90s.*did not run: m 500 30\n/);
@@ -83,7 +83,7 @@ describe.each(Object.keys(WIRES))("over the %s wire", (wire) => {
 });
 
 it("a server that only keeps its connection alive fails the run", async () => {
-  let closed;
+  let closed: Promise<unknown>;
   const origin = await serve((_request, response) => {
     response.writeHead(200, { "content-type": "text/event-stream" }).write(": alive\n\n");
     closed = once(response, "close");

@@ -3,12 +3,10 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { ask } from "../../src/cli/session/client.ts";
-import { clx, folder, launch, start, until } from "../cli/clx.ts";
+import { CLX, clx, folder, launch, start, until } from "../cli/clx.ts";
 import { site } from "../cli/site.ts";
 import { processesUnder } from "../session/processes.ts";
 import { holdWatchdogs, hurried } from "./hurry.ts";
-
-const CLX = join(import.meta.dirname, "../../dist/clx.js");
 
 test("output that cannot be written is a failure, with its cause", async () => {
   const { ended } = launch(["sh", "-c", '"$0" "$1" check -e look > /dev/full', process.execPath, CLX]);
