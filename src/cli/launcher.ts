@@ -29,6 +29,8 @@ function parse<Options extends typeof TEXT>(
 
 /** Says whether it has dealt with the command. */
 async function shortCut([name, ...args]: string[]): Promise<boolean> {
+  // Bytes that were not UTF-8.
+  if (args.some((arg) => arg.includes("\ufffd"))) return false;
   const checks = name === "check" && parse(args, TEXT);
   if (checks) {
     await (await import("./commands/check.ts")).check(checks.positionals, checks.values);
