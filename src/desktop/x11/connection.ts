@@ -190,10 +190,6 @@ export class Connection {
     });
   }
 
-  get ended(): boolean {
-    return !!this.#ended;
-  }
-
   close(): void {
     this.onLost = (): void => {};
     this.#end();
