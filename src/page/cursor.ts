@@ -27,7 +27,7 @@ export class VirtualCursor {
   constructor() {
     const arrow = svg("svg", { width: "22", height: "22", stroke: "#fff", "stroke-width": "1.5" });
     arrow.append(svg("path", { d: ARROW, "stroke-linejoin": "round" }));
-    arrow.style.cssText = `position:absolute;inset:-2px;max-width:none;pointer-events:none;fill:${COLOUR};filter:drop-shadow(0 2px 3px #0006)`;
+    arrow.style.cssText = `position:absolute;inset:-2px;max-width:none;pointer-events:none;fill:#1a1b25;filter:drop-shadow(0 2px 3px #0006)`;
     this.#ripple.style.cssText = `all:unset;position:absolute;inset:-22px;border-radius:50%;opacity:0;background:${COLOUR}`;
     const element = Object.assign(this.#element, { popover: "manual", role: "presentation", ariaHidden: "true" });
     Object.assign(element.dataset, { actionIgnore: "", clxCursor: "" });

@@ -66,6 +66,11 @@ export class PageSurface extends DomSurface implements Surface {
     return trees.filter(({ document }, index) => !index || document.defaultView?.frameElement?.checkVisibility());
   }
 
+  /** Whether our last input has begun to take the page elsewhere. */
+  get navigating(): boolean {
+    return this.host.activity.navigating;
+  }
+
   get home(): string | undefined {
     return globalThis.location?.origin;
   }

@@ -7,6 +7,8 @@ export interface Handover {
   history: AgentMessage[];
   /** How many turns an unfinished task has left. */
   turnsLeft?: number;
+  /** The bus saw its own input begin the navigation. */
+  caused: boolean;
 }
 
 const KEY = "clx.handover";
@@ -33,8 +35,8 @@ export function takeHandover(): Handover | undefined {
   }
 }
 
-/** A person who reloads, or goes back, does not want the task to go on. */
-export function personMoved(): boolean {
+/** A person who reloads, goes back or types an address (which leaves no referrer) does not want the task to go on. */
+export function personMoved({ caused }: Handover): boolean {
   const [entry] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  return entry?.type !== "navigate";
+  return entry?.type !== "navigate" || !(caused || document.referrer.startsWith(`${location.origin}/`));
 }

@@ -1,5 +1,5 @@
-import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
-import { createElement, Fragment, type ReactElement, type ReactNode } from "react";
+import type { Lexer, MarkedToken, Token, Tokens } from "marked";
+import { createElement, Fragment, type ReactElement, type ReactNode, useSyncExternalStore } from "react";
 
 const TAGS: Record<string, string> = {
   paragraph: "p",
@@ -78,14 +78,37 @@ function render(token: MarkedToken): ReactNode {
   }
 }
 
+let loaded: typeof Lexer | undefined;
+
+function loadLexer(wake: () => void): () => void {
+  import("marked").then(
+    ({ Lexer }) => {
+      loaded = Lexer;
+      wake();
+    },
+    // Replies stay plain text, and the next message tries again.
+    () => {},
+  );
+  return (): void => {};
+}
+
+/** The lexer is a quarter of the kit's size, so an app loads it with the first message and not with the page. */
+export function useLexer(): typeof Lexer | undefined {
+  return useSyncExternalStore(
+    loadLexer,
+    () => loaded,
+    () => undefined,
+  );
+}
+
 /** A model's Markdown as React elements. Its HTML stays text, and it loads nothing. */
 export function Markdown({ text }: { text: string }): ReactElement {
-  let content: ReactNode[];
+  const lexer = useLexer();
+  let content: ReactNode[] = [text];
   try {
-    content = all(Lexer.lex(text, { gfm: true, breaks: true }));
+    if (lexer) content = all(lexer.lex(text, { gfm: true, breaks: true }));
   } catch {
     // Nested too deeply to read. An error here would unmount the app.
-    content = [text];
   }
   return element("div", { className: "clx-markdown" }, content);
 }

@@ -1,6 +1,6 @@
 import { type MemoExoticComponent, memo, type ReactElement } from "react";
 import { Icon, type IconName } from "./icon.tsx";
-import { Markdown } from "./markdown.tsx";
+import { Markdown, useLexer } from "./markdown.tsx";
 import { type ChatMessage, type Part, type Step, summaryOf } from "./transcript.ts";
 
 const MARKS: Record<Step["status"], [icon: IconName, label: string]> = {
@@ -45,6 +45,8 @@ export interface MessageProps {
 }
 
 function MessageView({ message: { role, parts }, latest }: MessageProps): ReactElement {
+  // It loads while the model is still to answer.
+  useLexer();
   return (
     <div className="clx-message" data-role={role}>
       <span className="clx-unseen">{role === "user" ? "You" : "Assistant"}: </span>

@@ -4,6 +4,7 @@ import type { StreamModel } from "../agent/model.ts";
 import type { AgentEvent } from "../agent/options.ts";
 import { pagePrompt } from "../agent/page-prompt.ts";
 import { estimateTokens } from "../agent/tokens.ts";
+import { closest, IGNORED } from "../dom/nodes.ts";
 import type { PageBus } from "../page/page-bus.ts";
 import { unlessAborted } from "../runtime/clock.ts";
 import { messageOf } from "../runtime/errors.ts";
@@ -89,9 +90,13 @@ export class Session {
     this.#owner = owner;
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#resume());
-    addEventListener("pagehide", this.#leave);
+    const attached = new AbortController();
+    const listening = { capture: true, signal: attached.signal };
+    addEventListener("pagehide", this.#leave, listening);
+    addEventListener("pointerdown", this.#noteInput, listening);
+    addEventListener("keydown", this.#noteInput, listening);
     return (): void => {
-      removeEventListener("pagehide", this.#leave);
+      attached.abort();
       clearTimeout(this.#timer);
       this.#timer = setTimeout(this.clear, this.#justActed ? OUR_DOING_MS : 0);
     };
@@ -101,6 +106,11 @@ export class Session {
     return performance.now() - this.#actedAt < OUR_DOING_MS;
   }
 
+  /** What follows the person's own input to the app, such as signing out, is their doing. */
+  readonly #noteInput = (event: Event): void => {
+    if (event.isTrusted && !closest(event.composedPath()[0] as Node, IGNORED)) this.#actedAt = -Infinity;
+  };
+
   readonly #leave = (): void => {
     const running = this.#running;
     if (!this.#justActed) return;
@@ -109,7 +119,7 @@ export class Session {
       const content = `\`\`\`action\n${running.ran.join("\n")}\n\`\`\``;
       history.push({ role: "user", content: running.task }, { role: "assistant", content });
     }
-    leaveHandover({ messages: this.state.messages, history, turnsLeft: running?.turnsLeft });
+    leaveHandover({ messages: this.state.messages, history, turnsLeft: running?.turnsLeft, caused: this.#bus.surface.navigating });
     // The browser may keep this page, and bring it back.
     this.stop();
   };
@@ -118,11 +128,12 @@ export class Session {
     const handover = takeHandover();
     if (!handover || this.state.messages.length) return;
     const { messages, history, turnsLeft } = handover;
+    const moved = personMoved(handover);
     this.#history = history;
     this.#set({ messages, open: true });
     // A navigate cannot finish on the page that it leaves.
     const arrived = (part: Part): Part =>
-      part.kind === "actions" && !personMoved()
+      part.kind === "actions" && !moved
         ? {
             ...part,
             steps: part.steps.map((step) =>
@@ -131,7 +142,7 @@ export class Session {
           }
         : part;
     this.#change((parts) => ended(parts.map(arrived)));
-    if (turnsLeft && !personMoved()) void this.#work(GO_ON, turnsLeft);
+    if (turnsLeft && !moved) void this.#work(GO_ON, turnsLeft);
     else if (turnsLeft !== undefined) this.#notice("Stopped.");
   }
 
@@ -145,7 +156,8 @@ export class Session {
       if (!isCurrent()) return;
       if (event.type === "turn") running.turnsLeft--;
       if (event.type === "start" && event.source.startsWith("navigate ")) running.ran.push(event.source);
-      else if (event.type === "result" && event.ok && event.command?.type !== "navigate")
+      else if (event.type === "result" && !event.ok) running.ran.push(`# failed: ${event.source}: ${event.error}`);
+      else if (event.type === "result" && event.command?.type !== "navigate")
         running.ran.push(event.source);
       this.#take(event);
     };

@@ -43,7 +43,7 @@ test("it is drawn above a modal dialog that its own click opened", async () => {
   const pixel = await sharp(await page.screenshot({ clip: { x: 76, y: 76, width: 1, height: 1 } }))
     .raw()
     .toBuffer();
-  expect([...pixel.subarray(0, 3)]).toEqual([0x5b, 0x4f, 0xe0]);
+  expect([...pixel.subarray(0, 3)]).toEqual([0x1a, 0x1b, 0x25]);
 });
 
 test("a target that becomes another thing while the cursor travels is not clicked", async () => {

@@ -160,7 +160,7 @@ describe("it survives the navigation that it causes", () => {
 
   test("when that loads a new page, and leaves nothing in storage", async () => {
     const { page, requests, source, count } = await open([
-      block("navigate /loaded\nclick add-one"),
+      block("try click nothing 1ms\nnavigate /loaded\nclick add-one"),
       block('click add-one\ndone "There."'),
     ]);
     web.site.add(source, "/loaded");
@@ -169,17 +169,30 @@ describe("it survives the navigation that it causes", () => {
     await page.getByText("There.").waitFor();
     expect(requests[1].messages.map(({ content }) => content.split("\n\n")[0])).toEqual([
       "Go on",
-      block("navigate /loaded").trim(),
+      expect.stringMatching(/^```action\n# failed: try click nothing 1ms: .*\nnavigate \/loaded\n```$/),
       expect.stringContaining("new page has loaded"),
     ]);
     expect([await count(), await page.evaluate("sessionStorage.length")]).toEqual(["Count 1", 0]);
   });
 
-  test("but not the person's reload", async () => {
-    const { page, requests, count } = await open([["```action\nclick add-one\n", gate()]]);
+  test("but not the person's signing out, after which nothing is left of it", async () => {
+    const { page, requests, source, count } = await open([["```action\nclick add-one\n", gate()]]);
+    web.site.add(`<script>found = sessionStorage.length</script>${source}`, "/signed-out");
     await say(page, "Go on");
     await eventually(count).toBe("Count 1");
-    await page.reload();
+    await page.evaluate(`document.body.insertAdjacentHTML("afterbegin", '<a href="/signed-out">Sign out</a>')`);
+    await page.getByText("Sign out").click();
+    await page.waitForURL("**/signed-out");
+    expect([await page.evaluate("found"), requests.length]).toEqual([0, 1]);
+  });
+
+  test.each(["reload", "typing an address"])("but the task does not go on after the person's %s", async (how) => {
+    const { page, requests, source, count } = await open([["```action\nclick add-one\n", gate()]]);
+    await say(page, "Go on");
+    await eventually(count).toBe("Count 1");
+    // What begins within moments of our input counts as its doing.
+    await page.waitForFunction("/native code/.test(fetch)");
+    await (how === "reload" ? page.reload() : page.goto(web.site.origin + web.site.add(source)));
     await page.getByLabel(/Open Assistant|Send/).waitFor();
     await eventually(() => page.evaluate("sessionStorage.length")).toBe(0);
     expect([await page.evaluate("assistant.busy"), requests.length]).toEqual([false, 1]);
