@@ -119,7 +119,12 @@ export class Session {
       const content = `\`\`\`action\n${running.ran.join("\n")}\n\`\`\``;
       history.push({ role: "user", content: running.task }, { role: "assistant", content });
     }
-    leaveHandover({ messages: this.state.messages, history, turnsLeft: running?.turnsLeft, caused: this.#bus.surface.navigating });
+    leaveHandover({
+      messages: this.state.messages,
+      history,
+      turnsLeft: running?.turnsLeft,
+      caused: this.#bus.surface.navigating,
+    });
     // The browser may keep this page, and bring it back.
     this.stop();
   };
@@ -157,8 +162,7 @@ export class Session {
       if (event.type === "turn") running.turnsLeft--;
       if (event.type === "start" && event.source.startsWith("navigate ")) running.ran.push(event.source);
       else if (event.type === "result" && !event.ok) running.ran.push(`# failed: ${event.source}: ${event.error}`);
-      else if (event.type === "result" && event.command?.type !== "navigate")
-        running.ran.push(event.source);
+      else if (event.type === "result" && event.command?.type !== "navigate") running.ran.push(event.source);
       this.#take(event);
     };
     this.#running = running;

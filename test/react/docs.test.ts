@@ -30,14 +30,14 @@ function serveModel(text, authorize = () => true) {
 test("an assistant in ten lines, with the theme", async () => {
   const source = FILES["src/App.tsx"];
   expect(source.trim().split("\n").slice(1).length).toBeLessThanOrEqual(10);
-  const { origin } = await localModel([block('click say-hello\ndone "Said it."')]);
+  const { origin } = await localModel([block('fill greeting Hello\ndone "Said it."')]);
   const theme = `<style>${samplesOf("react.md", "css")}</style>`;
   const page = await mount(source.replace("http://localhost:11434", origin), "<App />", theme);
   const colour = await page.getByLabel("Open Assistant").evaluate((node) => getComputedStyle(node).backgroundColor);
   expect(colour).toBe("rgb(15, 118, 110)");
   await say(page, "Say hello");
   expect(await reply(page)).toMatch(/Ran 1 action.*Said it/s);
-  expect(await page.title()).toBe("Hello");
+  expect(await page.getByLabel("Greeting").inputValue()).toBe("Hello");
 });
 
 test("the provider, with a router and a token", async () => {

@@ -49,7 +49,7 @@ async function serveApp(cwd, [program, ...args], env = {}) {
 }
 
 test("Vite, built and in development", async () => {
-  const hello = block('click say-hello\ndone "Said it."');
+  const hello = block('fill greeting Hello\ndone "Said it."');
   const model = await localModel([hello, hello]);
   const app = await newApp("npm create --yes vite@latest app -- --template react-ts --no-interactive", {
     "src/App.tsx": FILES["src/App.tsx"].replace("http://localhost:11434", model.origin),
@@ -58,7 +58,7 @@ test("Vite, built and in development", async () => {
     const page = await web.visit(await serveApp(app, ["vite", mode, "--host", "127.0.0.1"]));
     await say(page, "Say hello");
     expect(await reply(page)).toMatch(/Ran 1 action.*Said it/s);
-    expect(await page.title()).toBe("Hello");
+    expect(await page.getByLabel("Greeting").inputValue()).toBe("Hello");
   }
 });
 
