@@ -26,6 +26,8 @@ export interface Widget {
   /** One of the language's roles, or "" for plain layout. */
   role: string;
   name: string;
+  /** Its tooltip, which names a field only if no label does. */
+  tip?: string;
   id?: string;
   facts: Facts;
   /** In the app's own coordinates. Absent where it is scrolled out of view and the app does not say how far. */
@@ -33,6 +35,8 @@ export interface Widget {
   layout: Layout;
   /** It blocks the rest of its window. */
   modal?: boolean;
+  /** It is drawn somewhere else than its box says, with all that is in it, as a popover of GTK 4 is. */
+  adrift?: boolean;
   multiline?: boolean;
   /** How many characters a password field holds. */
   length?: number;

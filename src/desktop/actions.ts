@@ -74,7 +74,8 @@ async function click(
   const plain = button === "left" && count === 1;
   if (plain && (!at || view.guessesPositions) && PRESSABLE.test(node.role) && (await node.remote?.press())) return;
   if (at) await hands.input([{ kind: "move", ...at }, ...clicks(button, count)], permit);
-  else if (!plain || !FOCUSED_BY_CLICK.test(node.role) || !(await node.remote?.focus())) throw unplaced();
+  else if (!plain || !FOCUSED_BY_CLICK.test(node.role) || !(await node.remote?.focus()))
+    throw unplaced(view.mirror.windowOf(node));
 }
 
 async function focus(tools: Tools, node: Widget, at?: Point): Promise<void> {
@@ -97,7 +98,7 @@ async function toggle(tools: Tools, node: Widget, at: Point | undefined, wanted:
     throw failed(node, `did not turn ${wanted ? "on" : "off"}`);
 }
 
-async function choose(tools: Tools, node: Widget, value: string): Promise<void> {
+async function choose(tools: Tools, node: Widget, at: Point | undefined, value: string): Promise<void> {
   const { mirror } = tools.view;
   if (node.role === "radiogroup") {
     const radios = everyNode(mirror, node).filter(({ role }) => role === "radio");
@@ -118,12 +119,23 @@ async function choose(tools: Tools, node: Widget, value: string): Promise<void> 
   );
   const taken = (): boolean =>
     node.role === "listbox" ? !!node.children[index]?.facts.selected : node.facts.value === options[index];
-  if (taken() || ((await node.remote?.choose(index)) && (await eventually(tools, node, taken)))) return;
+  if (taken()) return;
+  if (!(await node.remote?.choose(index)) && node.role === "combobox") {
+    // Qt's takes no request. A click focuses and opens it, F4 closes it, and the arrows step through its options.
+    const steps = index - options.indexOf(node.facts.value ?? "");
+    await click(tools, node, at);
+    await tools.hands.input(chord("f4"), tools.permit);
+    await tools.hands.input(
+      Array.from({ length: Math.abs(steps) }, () => chord(steps < 0 ? "up" : "down")).flat(),
+      tools.permit,
+    );
+  }
+  if (await eventually(tools, node, taken)) return;
   throw failed(node, `did not take ${show(value)}`);
 }
 
 async function setNumber(tools: Tools, node: Widget, value: string): Promise<void> {
-  const taken = (): boolean => Number(node.facts.value?.replace(",", ".")) === Number(value);
+  const taken = (): boolean => Number.parseFloat(node.facts.value?.replace(",", ".") ?? "") === Number(value);
   if ((await node.remote?.setNumber(Number(value))) && (await eventually(tools, node, taken, EFFECT_MS / 3))) return;
   throw failed(node, `holds ${show(node.facts.value ?? "")}, not ${show(value)}`);
 }
@@ -154,7 +166,7 @@ async function fill(
   value: string,
   listOnly?: boolean,
 ): Promise<Outcome> {
-  if (node.facts.options || node.role === "radiogroup") await choose(tools, node, value);
+  if (node.facts.options || node.role === "radiogroup") await choose(tools, node, at, value);
   else if (listOnly) throw failed(node, "has no options; use fill");
   else if (isToggle(node.role)) await toggle(tools, node, at, !!toggleState(value));
   else if (node.role === "slider" || node.role === "spinbutton") await setNumber(tools, node, value);
@@ -190,7 +202,7 @@ async function scroll(tools: Tools, node: Widget, direction: Direction | undefin
   )
     return {};
   const box = overlap(mirror.box(pane) as Box, mirror.viewport());
-  if (!reflected.place || !box) throw unplaced();
+  if (!reflected.place || !box) throw unplaced(reflected);
   await focusWindow(tools, reflected.window);
   const wanted = Math.trunc((distance * box[axis === "x" ? "width" : "height"]) / NOTCH_PX) || Math.sign(distance);
   const notches = Math.max(-NOTCHES_TO_THE_END, Math.min(NOTCHES_TO_THE_END, wanted));

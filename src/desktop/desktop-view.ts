@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Probe } from "../elements/probe.ts";
 import type { Answer, Line, Listing, ListQuery, Query, View } from "../elements/queries.ts";
+import { everyNode, lineage } from "../elements/tree.ts";
 import { show } from "../language/strings.ts";
 import { CommandError } from "../runtime/errors.ts";
 import type { Widget } from "./accessibility.ts";
@@ -22,6 +23,9 @@ const RESTLESS_PAUSE_MS = 30;
 /** Where no app confirms its input, it has handled it once it has reported nothing for this long. */
 const HANDLED_MS = 25;
 const HANDLED_LIMIT_MS = 500;
+
+const LARGE_SHARE = 0.2;
+const UNLISTED = "the app does not expose what its canvas shows; use ? screen, or a list view if it has one";
 
 /** The window in front alone, or every window. */
 type Scope = "front" | "all";
@@ -120,6 +124,7 @@ export class DesktopView implements View {
       const partial = windows.some(({ contents }) => contents.some((content) => content.partial));
       const notes = [
         ...(this.#lack ? [this.#lack] : (wide ? windows : [front]).map((one) => one && troubleWith(one.window))),
+        !query.pin && this.#unlisted(),
         !windows.length && "no window is open",
         partial &&
           (wide ? "more is scrolled out of view than can be read at once" : "more is scrolled out of view; look all"),
@@ -227,26 +232,50 @@ export class DesktopView implements View {
   }
 
   #placeOf(key: number): boolean {
-    return !!this.#windowOf(key)?.place;
+    const node = this.probe.nodeOf(key);
+    return !!node && !!this.mirror.windowOf(node)?.place && !lineage(this.mirror, node).some(({ adrift }) => adrift);
+  }
+
+  /** What to say if much of the window in front is a canvas, as a file manager's icons or a sheet's cells are. */
+  #unlisted(): string | undefined {
+    const { mirror } = this;
+    const area = (node: Widget): number => (mirror.box(node)?.width ?? 0) * (mirror.box(node)?.height ?? 0);
+    const window = mirror.front?.window.node;
+    const large = (node: Widget): boolean =>
+      node.role === "canvas" && !node.children.length && area(node) > area(window as Widget) * LARGE_SHARE;
+    return window && everyNode(mirror, window).some(large) ? UNLISTED : undefined;
+  }
+
+  /** Where across a row a person clicks: on its name. File managers take the space beside that for the background. */
+  #firstText(key: number): number | undefined {
+    const { mirror } = this;
+    const text = everyNode(mirror, this.probe.nodeOf(key) as Widget).find(
+      (node) => node.role === "txt" && node.name && mirror.inView(node),
+    );
+    const box = text && mirror.box(text);
+    return box && box.x + Math.min(box.width / 2, box.height);
   }
 
   /** Adds what the probe cannot know: whose window a match is in, and what is wrong with that. */
   #qualify(answer: Answer, { need, explain }: Query): Answer {
     const { front } = this.mirror;
-    if (explain && !answer.count) answer.hint = (front && troubleWith(front.window)) ?? answer.hint;
+    if (explain && !answer.count) answer.hint = (front && troubleWith(front.window)) ?? answer.hint ?? this.#unlisted();
     for (const match of answer.matches) {
       const reflected = this.#windowOf(match.key);
       if (!reflected) continue;
-      const { window, place } = reflected;
+      const { window } = reflected;
+      const place = this.#placeOf(match.key);
       answer.origin = window.app;
       if (need && window.own?.hung) match.blocker = `is in ${show(window.app)}, which is not responding`;
-      if (!place && need === "hover") throw unplaced();
+      if (!place && need === "hover") throw unplaced(reflected);
       if (!place) match.point = match.box = undefined;
+      else if (match.role === "row" && match.point) match.point.x = this.#firstText(match.key) ?? match.point.x;
     }
     return answer;
   }
 }
 
-export function unplaced(): CommandError {
-  return new CommandError("unsupported", `${NO_POSITIONS}; use ? screen and m @img`);
+export function unplaced(window: Reflected | undefined): CommandError {
+  const why = window?.place ? "the app does not tell where this is, so it takes only a plain click" : NO_POSITIONS;
+  return new CommandError("unsupported", `${why}; use ? screen and m @img`);
 }

@@ -9,6 +9,8 @@ export interface InstalledApp {
   title: string;
   /** What it may be called, folded: its title, its id, its command and its windows' class. */
   names: string[];
+  /** What sort of app it is, folded: its generic name and its categories. Absent if menus leave it out. */
+  kinds?: string[];
   command: string[];
   env?: Environment;
   /** It must be run in a terminal. */
@@ -30,6 +32,11 @@ function commandOf(exec: string): string[] {
     .map((word) => word.replace(/%([a-zA-Z%])/g, (_all, code) => (code === "%" ? "%" : "")));
 }
 
+/** "Text Editor" and the category TextEditor are one kind. */
+export function kindOf(name: string): string {
+  return fold(name).replaceAll(" ", "");
+}
+
 function parseEntry(id: string, text: string): InstalledApp | undefined {
   const section = /^\[Desktop Entry\]\s*$(.*?)(?=^\[|(?![\s\S]))/ms.exec(text)?.[1] ?? "";
   const fields = new Map([...section.matchAll(/^([\w-]+)\s*=\s*(.*?)\s*$/gm)].map(([, key, value]) => [key, value]));
@@ -38,7 +45,14 @@ function parseEntry(id: string, text: string): InstalledApp | undefined {
   const title = fields.get("Name") ?? id;
   const program = basename(command[0]);
   const names = [title, id, id.split(".").at(-1), fields.get("StartupWMClass"), WRAPPERS.test(program) ? "" : program];
-  return { title, names: names.map((name) => fold(name ?? "")), command, terminal: fields.get("Terminal") === "true" };
+  const kinds = [fields.get("GenericName") ?? "", ...(fields.get("Categories") ?? "").split(";")].map(kindOf);
+  return {
+    title,
+    names: names.map((name) => fold(name ?? "")),
+    kinds: fields.get("NoDisplay") === "true" ? undefined : kinds.filter(Boolean),
+    command,
+    terminal: fields.get("Terminal") === "true",
+  };
 }
 
 /** The apps that have a desktop entry. An entry in an earlier folder hides one of the same id in a later. */

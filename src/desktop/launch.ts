@@ -10,13 +10,14 @@ import { CommandError } from "../runtime/errors.ts";
 import { deadlineOf } from "../runtime/timing.ts";
 import { focusWindow, type Tools } from "./actions.ts";
 import { type DeskWindow, troubleWith } from "./desk.ts";
-import { desktopEntries, type InstalledApp, systemApp } from "./installed-apps.ts";
+import { desktopEntries, type InstalledApp, kindOf, systemApp } from "./installed-apps.ts";
 import type { Environment } from "./window-system.ts";
 
 /** Apps take longer to start than anything else that is waited for. */
 const LIMIT_MS = 30_000;
 /** How long after its window an app may take to join the accessibility bus. */
-const TREE_MS = 3000;
+const TREE_MS = 5000;
+const MAX_CHOICES = 60;
 /** What makes each toolkit expose its tree. */
 const ACCESSIBLE: Environment = {
   ACCESSIBILITY_ENABLED: "1",
@@ -33,19 +34,23 @@ async function findApp(name: string, env: Environment): Promise<InstalledApp> {
       : [systemApp(name, process.platform)].filter((app) => !!app);
   // Several entries may run one program; the one that is named for it is the app itself.
   const rank = ({ names }: InstalledApp): number => names.indexOf(fold(name));
-  const [app] = apps.filter((one) => fold(name) && rank(one) >= 0).sort((a, b) => rank(a) - rank(b));
+  const [named] = apps.filter((one) => fold(name) && rank(one) >= 0).sort((a, b) => rank(a) - rank(b));
+  const listed = apps.filter(({ kinds, terminal }) => kinds && !terminal);
+  const alike = listed.filter(({ kinds }) => kinds?.includes(kindOf(name)));
+  const app = named ?? (alike.length === 1 ? alike[0] : undefined);
   if (app?.terminal) throw new CommandError("failed", `${show(app.title)} runs only inside a terminal`);
   if (app) return app;
-  const near =
-    apps.find(({ title }) => fold(title).includes(fold(name)))?.title ??
-    nearest(
-      name,
-      apps.map(({ title }) => title),
-    )[0];
-  throw new CommandError(
-    "missing",
-    `no installed app is named ${show(name)}${near ? `; did you mean ${show(near)}?` : ""}`,
-  );
+  // A model cannot see the menu of apps, so the answer must let it choose.
+  const titles = listed.map(({ title }) => title).sort();
+  const partly = titles.filter((title) => fold(title).includes(fold(name)));
+  const near = [alike.map(({ title }) => title), nearest(name, titles), partly].find(({ length }) => length);
+  const choices = (near ?? titles).slice(0, MAX_CHOICES).map((title) => show(title));
+  const advice = near
+    ? `; did you mean ${choices.join(" or ")}?`
+    : titles.length
+      ? `; there are ${choices.join(" ")}`
+      : "";
+  throw new CommandError("missing", `no installed app is named ${show(name)}${advice}`);
 }
 
 /** Starts it apart from this process, so that it stays when we end. `failure` says why it ended, if it did so badly. */

@@ -121,7 +121,7 @@ export class Mirror implements Tree<Widget> {
   }
 
   name(node: Widget): string {
-    return node.name || (FILLABLE.has(node.role) ? this.#labelBeside(node) : "");
+    return node.name || (FILLABLE.has(node.role) ? this.#labelBeside(node) || (node.tip ?? "") : "");
   }
 
   layout(node: Widget): Layout {
@@ -155,8 +155,8 @@ export class Mirror implements Tree<Widget> {
       this.#floating
         .filter((node) => this.windowOf(node) === window)
         .reduceRight<Widget | undefined>((top, node) => top ?? this.#topAt(node, at), undefined);
-    // The menus of the window in front lie over every window.
-    const menu = floating(this.#front);
+    // The menus of the window in front lie over every window, and one that is adrift may lie anywhere.
+    const menu = floating(this.#front) ?? this.#floating.findLast(({ adrift }) => adrift);
     const under = menu ? undefined : shown.find(({ window }) => contains(this.box(window.node), at));
     if (!under) return menu && this.#innermost(menu, at);
     const { pid, own, node } = under.window;

@@ -1,12 +1,11 @@
-import { execFile } from "node:child_process";
 import { readdir, readFile } from "node:fs/promises";
 import { cpus, freemem, totalmem } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
 import type { Context } from "../runtime/context.ts";
 import type { Settings, Source } from "../senses/source.ts";
 import { type Battery, showSystem } from "../senses/sources/sys.ts";
+import { powerShell, runProgram } from "./system/program.ts";
 
 /** The processors' load is measured over this long. */
 const LOAD_MS = 200;
@@ -32,9 +31,8 @@ export async function linuxBattery(supplies: string = "/sys/class/power_supply")
 async function battery(signal: AbortSignal): Promise<Battery | undefined> {
   if (process.platform === "linux") return linuxBattery();
   const mac = process.platform === "darwin";
-  const [program, ...args] = mac ? ["pmset", "-g", "batt"] : ["powershell", "-NoProfile", "-Command", WINDOWS_BATTERY];
-  const { stdout } = await promisify(execFile)(program, args, { signal, windowsHide: true });
-  const [, percent, status] = (mac ? /(\d+)%; (\w+)/ : /(\d+) (\d+)/).exec(stdout) ?? [];
+  const { stdout } = await runProgram(mac ? ["pmset", "-g", "batt"] : powerShell(WINDOWS_BATTERY), { signal });
+  const [, percent, status] = (mac ? /(\d+)%; (\w+)/ : /(\d+) (\d+)/).exec(stdout.text) ?? [];
   return percent ? { percent: Number(percent), plugged: status !== "discharging" && status !== "1" } : undefined;
 }
 

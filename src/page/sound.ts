@@ -1,7 +1,7 @@
 import { onAbort } from "../runtime/clock.ts";
 import { CommandError, messageOf, SetupError } from "../runtime/errors.ts";
 import type { Dictation } from "../senses/sources/dictation.ts";
-import { RATE, type Recorder } from "../senses/sources/sound.ts";
+import { deafWhile, RATE, type Recorder } from "../senses/sources/sound.ts";
 
 const BLOCK = 1024;
 
@@ -41,8 +41,9 @@ function recorderOf(what: string, ask: () => Promise<MediaStream>): Recorder {
   };
 }
 
-export const microphone: Recorder = recorderOf("the microphone", () =>
-  navigator.mediaDevices.getUserMedia({ audio: true }),
+export const microphone: Recorder = deafWhile(
+  () => !!globalThis.speechSynthesis?.speaking,
+  recorderOf("the microphone", () => navigator.mediaDevices.getUserMedia({ audio: true })),
 );
 
 /** A tab's sound is given only with its picture, and by default filtered as a voice would be. */

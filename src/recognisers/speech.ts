@@ -7,6 +7,8 @@ import { CommandError, SetupError } from "../runtime/errors.ts";
 import type { Transcriber } from "../senses/sources/dictation.ts";
 
 const ENGINE = "pocketsphinx_continuous";
+/** One pass and a narrower beam, which take a third less time than its defaults. */
+const SEARCH = ["-fwdflat", "no", "-maxhmmpf", "3000"];
 const FIX = "Run: apt install pocketsphinx pocketsphinx-en-us, or set CLX_STT to a provider's model";
 
 /** PocketSphinx, in a process for each utterance: it takes no memory between them, and never the executor's time. */
@@ -25,7 +27,7 @@ export async function localTranscriber(env: Record<string, string | undefined>):
     try {
       const file = join(folder, "said.wav");
       await writeFile(file, wav);
-      const { stdout } = await run(["-infile", file], signal).catch(({ stderr = "" }) => {
+      const { stdout } = await run(["-infile", file, ...SEARCH], signal).catch(({ stderr = "" }) => {
         signal.throwIfAborted();
         const cause = /^(?:ERROR|FATAL).*?line \d+: (.*)/m.exec(stderr)?.[1] ?? "it gave no reason";
         throw new CommandError("failed", `PocketSphinx failed (${cause}). ${FIX}`);

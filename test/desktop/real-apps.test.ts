@@ -4,7 +4,7 @@ import { afterEach, beforeEach, expect, test } from "vitest";
 import { findBrowser } from "../../src/browser/find-browser.ts";
 import { openDesktop } from "../../src/entries/desktop.ts";
 import type { Bus } from "../../src/runtime/bus.ts";
-import { Session } from "./support/session.ts";
+import { Session, until } from "./support/session.ts";
 import { value } from "./support/turns.ts";
 
 let session: Session;
@@ -62,14 +62,14 @@ test("a reply renames files in Thunar", async () => {
   mkdirSync(folder);
   for (const name of ["a.txt", "b.txt", "c.txt"]) writeFileSync(join(folder, name), name);
   // The new names keep the order, since GTK misreports the rows of a list that has sorted itself again.
-  const rename = (from, to) => `click cell "${from}" 20s
-k f2
+  const rename = (from, to) => `click row "${from}" right 20s
+click "Rename..."
 fill field "Enter the new name" "${to}" 20s
 click btn "Rename"
 wf !window "Rename" 20s
 wf cell "${to}" 20s`;
-  await reply(`launch thunar
-k c-2
+  expect(await value(bus, "launch filemanager; look")).toContain("does not expose what its canvas shows");
+  await reply(`k c-2
 click "papers" 2 20s
 wf window "papers" 20s
 k c-2
@@ -89,6 +89,36 @@ wf title to_have_value "costs.gnumeric - Gnumeric" 20s`);
   await session.run("ssconvert", "costs.gnumeric", "costs.csv");
   expect(readFileSync(join(session.home, "costs.csv"), "utf8")).toBe("Item,Cost\nCafé,12\nTea,30\nSum,42\n");
 });
+
+test("a reply works a calculator of GTK 4, and its popover, whose positions the toolkit gets wrong", async () => {
+  await reply(`launch gnome-calculator 50s
+${[..."7×6="].map((name) => `click btn "${name}" 20s`).join("\n")}
+wf field nth 1 to_have_value 42 20s
+click "Primary menu"
+wf Fixed 20s`);
+  await expect(bus.run("click 7 100ms")).rejects.toThrow('btn "7" is covered by menu');
+  await reply('click "About Calculator"; wf window "About" 20s');
+  expect(await session.run("xdotool", "search", "--name", "About")).toMatch(/\d/);
+}, 120_000);
+
+test("a reply writes a file in an editor of Qt 5, which survives being read, and sets its preferences", async () => {
+  const file = join(session.home, "qt.txt");
+  const text = "Zoë 你好 😀 ".repeat(30);
+  await reply(`launch featherpad 50s
+k "${text}"
+click File; click menuitem "Save As"
+fill field "File name" "${file}" 20s
+k ret
+wf window "qt.txt" 20s
+click Options; click Preferences
+fill combobox "Tab position" West 20s
+click btn "Close" in window "Preferences"
+wf !window "Preferences" 20s
+k c-q`);
+  expect(readFileSync(file, "utf8").trimEnd()).toBe(text.trimEnd());
+  const settings = join(session.home, ".config/featherpad/fp.conf");
+  await until("the settings", () => readFileSync(settings, "utf8").includes("tabPosition=2"));
+}, 120_000);
 
 test("a form in Chromium is read and filled through its accessibility tree", async () => {
   writeFileSync(
@@ -115,6 +145,7 @@ test("launch takes only installed apps, and says when one fails to start", async
   await expect(bus.run("launch mousepd")).rejects.toThrow(
     'no installed app is named "mousepd"; did you mean "Mousepad"?',
   );
-  await expect(bus.run('launch "/bin/true"')).rejects.toThrow("no installed app is named");
+  await expect(bus.run('launch "/bin/true"')).rejects.toThrow(/no installed app is named.*there are .*"Gnumeric"/);
+  await expect(bus.run('launch "text editor"')).rejects.toThrow(/did you mean .*"FeatherPad".*\?/);
   await expect(bus.run("launch broken")).rejects.toThrow('"Broken" ended with code 3 before it showed a window');
 });

@@ -5,6 +5,7 @@ import { DAEMON, DBus, Unanswered } from "../dbus.ts";
 import { Element, ignoreRefusal, type Peer } from "./element.ts";
 import { COMPONENT, DIALOGS, POPUPS, ROOT_PATH } from "./protocol.ts";
 import { Reading } from "./reading.ts";
+import { type Toolkit, toolkitOf } from "./toolkits.ts";
 
 const APPLICATION = "org.a11y.atspi.Application";
 /** Toolkits miss a few events, so after this long what is in view is read with none taken on trust. */
@@ -87,7 +88,7 @@ export class App implements Peer {
   name: string = "";
   pid: number | undefined;
   hung: boolean = false;
-  textInParents: boolean = false;
+  toolkit: Toolkit = toolkitOf();
   readonly #bus: DBus;
   readonly #address: string;
   readonly #changed: () => void;
@@ -179,13 +180,14 @@ export class App implements Peer {
     this.pid ??= await this.#bus
       .call<number>(DAEMON, DAEMON.destination, "GetConnectionUnixProcessID", "s", [this.#address])
       .catch(ignoreRefusal);
-    const [name, toolkit, socket] = await Promise.all([
+    const [name, toolkit, version, socket] = await Promise.all([
       root.readName(),
       root.get<string>(APPLICATION, "ToolkitName"),
+      root.get<string>(APPLICATION, "Version"),
       root.ask<string>(APPLICATION, "GetApplicationBusAddress"),
     ]);
     this.name = name;
-    this.textInParents = toolkit !== "Chromium";
+    this.toolkit = toolkitOf(toolkit, version);
     this.#met = true;
     if (!socket?.startsWith("unix:path=")) return;
     const direct = new DBus(socket);

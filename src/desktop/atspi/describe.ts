@@ -4,6 +4,7 @@ import type { Facts } from "../../elements/tree.ts";
 import { isToggle } from "../../elements/values.ts";
 import { MASK } from "../../runtime/secrets.ts";
 import type { Widget } from "../accessibility.ts";
+import { extentOf } from "../screens.ts";
 import type { Element } from "./element.ts";
 import { PANES, ROLE, ROLE_NAMES } from "./protocol.ts";
 
@@ -20,6 +21,7 @@ function roleOf(element: Element, children: Widget[], web: boolean): string {
   const around = ROLE_NAMES.get(parent?.role ?? 0);
   if (details.aria && /^(radiogroup|switch|tabpanel|alert|status)$/.test(details.aria)) return details.aria;
   if (details.toggles) return "checkbox";
+  if (element.wrapsButton) return "";
   if (own === ROLE.text && web && !element.is("editable")) return children.length ? "" : "txt";
   if (own === ROLE.toggleButton && !web && name === "Switch") return "switch";
   if (element.is("editable") && web && !parent?.is("editable") && !FILLABLE.has(role)) return "field";
@@ -63,7 +65,9 @@ function factsOf(element: Element, role: string, children: Widget[]): Facts {
   const typed = FILLABLE.has(role) && !isToggle(role) ? text?.replaceAll(EMBEDDED, "") : undefined;
   const value = secret
     ? text && MASK
-    : (chosen ?? typed ?? (number === undefined ? undefined : `${Number(number.toPrecision(7))}`));
+    : (chosen ??
+      (number === undefined ? typed : typed || undefined) ??
+      (number === undefined ? undefined : `${Number(number.toPrecision(7))}`));
   const facts: Facts = {
     value: listed ? listed.flatMap(({ facts, name }) => (facts.selected ? [name] : [])).join(", ") : value,
     options: listed?.map(({ name }) => name) ?? (options?.length ? options.map(({ label }) => label) : undefined),
@@ -88,15 +92,22 @@ function textIn(widgets: Widget[]): string {
   return texts.filter(Boolean).join(" ");
 }
 
+/** A description is the tooltip, which may be rich text, and end in a shortcut. */
+function tipOf({ description }: Element): string {
+  const text = /^<\w+[ >]/.test(description) ? description.replace(/<[^>]*>/g, " ") : description;
+  return text && squeeze(text).replace(/(?<=\S) \[[^\]]+\]$/, "");
+}
+
 function nameOf(element: Element, role: string, children: Widget[]): string {
-  const { name, description, details, parent } = element;
+  const { name, details, parent } = element;
   if (role === "txt") return details.text ?? name;
   // GTK names a combo box by its choice, and every switch "Switch".
   const own = name === details.chosen || (role === "switch" && name === "Switch") ? "" : name;
   const label = (details.label ?? (parent?.role === ROLE.comboBox ? parent.details.label : undefined))?.name;
   if (!CONTROLS.has(role)) return own || label || "";
   const named = own || label?.replace(/\s*:$/, "") || details.placeholder;
-  return named || (FILLABLE.has(role) ? description : description || textIn(children));
+  if (FILLABLE.has(role)) return named || (isToggle(role) ? tipOf(element) : "");
+  return named || tipOf(element) || textIn(children);
 }
 
 /** A notebook's pages are inside their tabs, though they are drawn beside them. */
@@ -123,19 +134,26 @@ export function describe(element: Element, found: Widget[], web: boolean): Widge
       element.made("text", { role: "txt", name: shown, box: widget.box, layout: { flow: "inline" } }),
       ...found,
     ];
-  const popover = !web && element.is("modal") && !!element.parent;
+  const { gtk4 } = element.peer.toolkit;
+  const adrift = gtk4 && (element.role === ROLE.menu || /Popover(Menu)?$/.test(element.className ?? ""));
+  const modal = adrift || (element.is("modal") && !!element.parent);
+  const boxes = gtk4 && !widget.box ? found.flatMap(({ box }) => box ?? []) : [];
+  // A page of a stack is no widget, and so has no box of its own.
+  if (boxes.length) widget.box = extentOf(boxes);
   const inMenu = !web && element.parent?.role === ROLE.menu;
   const inline = web && (element.role === ROLE.static || element.role === ROLE.text || role === "link");
   return Object.assign(widget, {
     role,
     name: role ? name : "",
+    tip: tipOf(element),
     facts: factsOf(element, role, found),
     layout: {
       flow: /^cell$|header$/.test(role) ? "cell" : inline ? "inline" : "block",
       clips: CLIPS.has(element.role ?? 0) || (role === "table" && !web),
-      floats: popover || inMenu || role === "dialog" || role === "menu",
+      floats: (modal && !web) || inMenu || role === "dialog" || role === "menu",
     },
-    modal: element.is("modal") && !!element.parent,
+    modal,
+    adrift,
     multiline: element.is("multiline"),
     length: details.text === undefined ? undefined : [...details.text].length,
     children,

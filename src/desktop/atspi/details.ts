@@ -22,6 +22,8 @@ export function readText(element: Element): Promise<string | undefined> {
 async function readLabel(element: Element): Promise<Element | undefined> {
   const relations = await element.ask<[number, Reference[]][]>(ACCESSIBLE, "GetRelationSet");
   const label = element.resolve(relations?.find(([kind]) => kind === LABELLED_BY)?.[1][0]);
+  // Qt also gives the group box around a control, which would name all that are in it alike.
+  if (ROLE_NAMES.get((await label?.readRole()) ?? 0) === "group") return undefined;
   if (label && !label.name) label.name = await label.readName();
   return label;
 }
@@ -44,7 +46,10 @@ async function readChoices(combo: Element): Promise<Pick<Details, "options" | "c
   );
   return {
     options,
-    chosen: options.find(({ element }) => (current ? element === current : element.is("selected")))?.label,
+    chosen: (
+      (combo.peer.toolkit.qt ? options.find(({ label }) => label === combo.name) : undefined) ??
+      options.find(({ element }) => (current ? element === current : element.is("selected")))
+    )?.label,
   };
 }
 

@@ -1,24 +1,36 @@
 import type { Box } from "../../elements/geometry.ts";
 import type { Widget } from "../accessibility.ts";
-import { Unanswered } from "../dbus.ts";
+import { PROPERTIES, Unanswered } from "../dbus.ts";
 import {
   ACCESSIBLE,
+  adding,
   COMPONENT,
   has,
   NULL_PATH,
   type Reference,
+  ROLE_NAMES,
   SCREEN_COORDINATES,
   type State,
   type States,
+  WINDOW_COORDINATES,
 } from "./protocol.ts";
+import { gtk4Name, type Toolkit } from "./toolkits.ts";
 
 /** Toolkits give the least integer for a position that they do not know. */
 const NOWHERE = -1e9;
 
+interface Properties {
+  Name?: string;
+  Description?: string;
+  ChildCount?: number;
+  AccessibleId?: string;
+}
+/** Not the id, which in the toolkits that are asked for each of these is a long path of class names. */
+const PROPERTY_NAMES = ["Name", "Description", "ChildCount"];
+
 /** What an element needs of its app. */
 export interface Peer {
-  /** Its web pages have no elements for runs of text. */
-  textInParents: boolean;
+  toolkit: Toolkit;
   call<T>(path: string, face: string, member: string, signature?: string, body?: unknown[]): Promise<T>;
   /** The one object for this path. */
   element(path: string): Element;
@@ -42,6 +54,8 @@ export class Element {
   states: States = [0, 0];
   name: string = "";
   description: string = "";
+  /** In GTK 4, where it has no name. */
+  className: string | undefined;
   childCount: number = 0;
   /** What its role calls for besides: see details.ts. */
   details: Details = {};
@@ -61,6 +75,16 @@ export class Element {
 
   is(state: State): boolean {
     return has(this.states, state);
+  }
+
+  /** GTK 4's menu button is a shell around the real button and its popover. */
+  get wrapsButton(): boolean {
+    return (
+      this.peer.toolkit.gtk4 &&
+      ROLE_NAMES.get(this.role ?? 0) === "btn" &&
+      !this.is("focusable") &&
+      (this.is("expandable") || this.className === "GtkMenuButton")
+    );
   }
 
   doubt(): void {
@@ -86,22 +110,41 @@ export class Element {
   }
 
   get<T>(face: string, property: string): Promise<T | undefined> {
-    return this.ask("org.freedesktop.DBus.Properties", "Get", "ss", [face, property]);
+    return this.ask(PROPERTIES, "Get", "ss", [face, property]);
   }
 
   async readStates(): Promise<States> {
     this.states = (await this.ask<States>(ACCESSIBLE, "GetState")) ?? [0, 0];
+    if (this.peer.toolkit.gtk4 && this.parent && this.is("visible")) this.states = adding(this.states, "showing");
     return this.states;
   }
 
   async readBox(): Promise<Box | undefined> {
+    const frame = this.peer.toolkit.gtk4 ? WINDOW_COORDINATES : SCREEN_COORDINATES;
     const [x = NOWHERE, y = NOWHERE, width = 0, height = 0] =
-      (await this.ask<number[]>(COMPONENT, "GetExtents", "u", [SCREEN_COORDINATES])) ?? [];
+      (await this.ask<number[]>(COMPONENT, "GetExtents", "u", [frame])) ?? [];
     return x > NOWHERE && y > NOWHERE ? { x, y, width, height } : undefined;
   }
 
   async readName(): Promise<string> {
-    return (await this.get<string>(ACCESSIBLE, "Name")) ?? "";
+    return this.#tidied(await this.get<string>(ACCESSIBLE, "Name"));
+  }
+
+  async readProperties(): Promise<void> {
+    const each = async (): Promise<Properties> =>
+      Object.fromEntries(await Promise.all(PROPERTY_NAMES.map(async (key) => [key, await this.get(ACCESSIBLE, key)])));
+    const properties = await (this.peer.toolkit.getsAll
+      ? this.ask<Properties>(PROPERTIES, "GetAll", "s", [ACCESSIBLE])
+      : each());
+    this.name = this.#tidied(properties?.Name);
+    this.className = this.name ? undefined : properties?.Name;
+    this.description = properties?.Description ?? "";
+    this.childCount = properties?.ChildCount ?? 0;
+    this.widget.id = properties?.AccessibleId || undefined;
+  }
+
+  #tidied(name: string = ""): string {
+    return this.peer.toolkit.gtk4 ? gtk4Name(name) : name;
   }
 
   async readRole(): Promise<number | undefined> {

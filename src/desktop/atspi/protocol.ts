@@ -11,6 +11,7 @@ export const VALUE = "org.a11y.atspi.Value";
 export const ROOT_PATH = "/org/a11y/atspi/accessible/root";
 export const NULL_PATH = "/org/a11y/atspi/null";
 export const SCREEN_COORDINATES = 0;
+export const WINDOW_COORDINATES = 1;
 export const LABELLED_BY = 2;
 
 /** An element: its app's name on the bus, and its path. */
@@ -46,6 +47,10 @@ export type State = keyof typeof STATES;
 export function has(states: States, state: State): boolean {
   const bit = STATES[state];
   return !!((states[bit < 32 ? 0 : 1] >>> (bit % 32)) & 1);
+}
+
+export function adding([low, high]: States, state: "showing"): States {
+  return [low | (1 << STATES[state]), high];
 }
 
 /** The roles that need more than a new name. */

@@ -1,11 +1,10 @@
 import { type Box, overlap } from "../../elements/geometry.ts";
 import type { Widget, WindowContent } from "../accessibility.ts";
-import { PROPERTIES } from "../dbus.ts";
 import { extentOf } from "../screens.ts";
 import { describe, EMBEDDED } from "./describe.ts";
 import { readDetails, readText } from "./details.ts";
 import type { Element } from "./element.ts";
-import { ACCESSIBLE, DECORATIONS, PANES, ROLE, ROLE_NAMES } from "./protocol.ts";
+import { DECORATIONS, PANES, ROLE, ROLE_NAMES } from "./protocol.ts";
 import { AtspiRemote } from "./remote.ts";
 import { readGrid } from "./tables.ts";
 
@@ -14,13 +13,6 @@ const MANY = 40;
 const MAX_CHILDREN = 20_000;
 const MAX_DEPTH = 100;
 const LEAVES = /^(field|spinbutton|slider|progressbar|meter|img)$/;
-
-interface Properties {
-  Name?: string;
-  Description?: string;
-  ChildCount?: number;
-  AccessibleId?: string;
-}
 
 /** What an element inherits from those around it. */
 interface Place {
@@ -62,14 +54,7 @@ export class Reading {
   }
 
   async #identify(element: Element): Promise<void> {
-    const [, properties = {}] = await Promise.all([
-      element.readRole(),
-      element.ask<Properties>(PROPERTIES, "GetAll", "s", [ACCESSIBLE]),
-    ]);
-    element.name = properties.Name ?? "";
-    element.description = properties.Description ?? "";
-    element.childCount = properties.ChildCount ?? 0;
-    element.widget.id = properties.AccessibleId || undefined;
+    await Promise.all([element.readRole(), element.readProperties()]);
     element.widget.remote ??= new AtspiRemote(element);
   }
 
@@ -148,6 +133,9 @@ export class Reading {
     const entry =
       element.role === ROLE.menu && (element.parent?.role === ROLE.menuBar || element.parent?.role === ROLE.menu);
     if (web) return role === "field" ? element.is("editable") : LEAVES.test(role) || (role === "btn" && !!element.name);
+    if (element.wrapsButton) return false;
+    // Qt hangs a menu under the item that opens it.
+    if (role === "menuitem" && !element.peer.toolkit.gtk4) return false;
     if (entry || element.role === ROLE.pageTab) return !element.is("selected") && !element.is("expanded");
     return (
       LEAVES.test(role) || (/^(btn|checkbox|radio|menuitem)/.test(role) && !!element.name && !element.is("expandable"))
@@ -175,8 +163,8 @@ export class Reading {
     const role = ROLE_NAMES.get(element.role ?? 0);
     const holder =
       element.role === ROLE.paragraph ||
-      (web && element.peer.textInParents && !element.is("editable") && role !== "txt");
-    if (!holder || (web && !element.peer.textInParents)) return children;
+      (web && element.peer.toolkit.textInParents && !element.is("editable") && role !== "txt");
+    if (!holder || (web && !element.peer.toolkit.textInParents)) return children;
     const runs = ((await readText(element)) ?? "").split(EMBEDDED);
     const run = (index: number): Widget[] =>
       runs[index]

@@ -60,7 +60,8 @@ export class AtspiRemote implements Remote {
     const [start = caret, end = caret] =
       (selections && (await element.ask<number[]>(TEXT, "GetSelection", "i", [0]))) || [];
     // The new text goes in before the selected text goes out, so that a refusal loses nothing.
-    await this.#request(EDITABLE_TEXT, "InsertText", "isi", [end, text, Buffer.byteLength(text)]);
+    const size = element.peer.toolkit.qt ? text.length : Buffer.byteLength(text);
+    await this.#request(EDITABLE_TEXT, "InsertText", "isi", [end, text, size]);
     const added = ((await count()) ?? before) - before;
     if (added <= 0) return false;
     if (end > start) await this.#request(EDITABLE_TEXT, "DeleteText", "ii", [start, end]);

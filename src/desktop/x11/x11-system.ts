@@ -87,7 +87,12 @@ async function drive(x: Connection, guardian: Guardian<Leftovers>, listener: Sys
     grab: (region: Box): Promise<Raster> => screen.grab(region),
     windows: (): Promise<SystemWindow[]> => windows.list(),
     activate: (id: number): Promise<void> => windows.activate(id),
-    drain: (): Promise<boolean> => followClick().then(() => true),
+    async drain(): Promise<boolean> {
+      await followClick();
+      // A window that the app has opened in answer is on screen once the manager has got to it.
+      await receipts.fromManager();
+      return true;
+    },
     async send(events: RawInput[], signal?: AbortSignal): Promise<void> {
       try {
         for (const event of events) {

@@ -32,8 +32,26 @@ function asPlainText(text: string): string {
   return ` ${text.replace(/\[(?=\[)/g, "[ ").replace(/\p{Cc}/gu, " ")}\n`;
 }
 
+/** How long the room and the sound server hold a voice after it has ended. */
+const ECHO_MS = 400;
+let speaking = 0;
+let spokeAt = -Infinity;
+
+/** Whether a microphone may be hearing us. Every bus of this process shares the speakers. */
+export function isSpeaking(): boolean {
+  return speaking > 0 || performance.now() - spokeAt < ECHO_MS;
+}
+
 /** Ends when the text has been spoken, and gives the program that spoke it. */
-export async function speak(text: string, signal: AbortSignal): Promise<string> {
+export function speak(text: string, signal: AbortSignal): Promise<string> {
+  speaking++;
+  return say(text, signal).finally(() => {
+    speaking--;
+    spokeAt = performance.now();
+  });
+}
+
+async function say(text: string, signal: AbortSignal): Promise<string> {
   for (const { command, hush: [hush, ...hushArgs] = [] } of voices()) {
     const ran = await runProgram(command, { input: asPlainText(text), signal }).catch((error) => {
       if (error.code !== "ENOENT") throw error;

@@ -1,7 +1,9 @@
+import { isSpeaking } from "../../devices/system/speech.ts";
 import { recorder } from "../../recognisers/recording.ts";
 import type { Sources } from "../../senses/source.ts";
 import { audioSource } from "../../senses/sources/audio.ts";
 import { dictation, type Transcriber } from "../../senses/sources/dictation.ts";
+import { deafWhile } from "../../senses/sources/sound.ts";
 import { voiceSource } from "../../senses/sources/voice.ts";
 
 export interface HearingOptions {
@@ -19,7 +21,7 @@ export async function loadTranscriber(env: NonNullable<HearingOptions["env"]>): 
 
 /** This machine's microphone and its sound. */
 export function hearingSources({ transcribe, env = process.env }: HearingOptions): Sources {
-  const microphone = recorder("microphone", env);
+  const microphone = deafWhile(isSpeaking, recorder("microphone", env));
   const dictate = dictation(microphone, () => transcribe ?? loadTranscriber(env));
   return { voice: voiceSource(microphone, dictate), audio: audioSource(recorder("system", env)) };
 }

@@ -56,3 +56,8 @@ export function toWav(samples: Int16Array): Uint8Array<ArrayBuffer> {
   new Int16Array(wav.buffer, 44).set(samples);
   return wav;
 }
+
+/** Gives silence while `deaf` holds, so that our own voice is not taken for the person's. */
+export function deafWhile(deaf: () => boolean, record: Recorder): Recorder {
+  return (hear, span) => record((samples) => hear(deaf() ? new Int16Array(samples.length) : samples), span);
+}

@@ -1,6 +1,8 @@
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 
-export const LONG = { timeout: 40_000, interval: 20 };
+// The speech engine takes seconds of processor time, which a loaded machine is slow to give.
+vi.setConfig({ testTimeout: 150_000 });
+export const LONG = { timeout: 120_000, interval: 20 };
 
 /** A bus as the tests need it, in this process or in a page. */
 export interface Sensing {

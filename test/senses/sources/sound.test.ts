@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { afterEach, expect, test } from "vitest";
+import { afterEach, expect, test, vi } from "vitest";
+import { speak } from "../../../src/devices/system/speech.ts";
 import { machineSources } from "../../../src/entries/node/sources.ts";
 import { createBus } from "../../../src/runtime/bus.ts";
 import { createSenses } from "../../../src/senses/senses.ts";
@@ -92,6 +93,17 @@ test("a provider that is set gets each utterance as a WAV, and its key only if i
   expect(await upTo(heard, "voice")).toEqual(['[voice] "Hello, Zoë."']);
   expect(await asked).toBe("Hello, Zoë.");
   expect(got.slice(0, 4)).toEqual(["Bearer none", "whisper-1", "WAVE", true]);
+});
+
+test("our own voice is not taken for the person's", async ({ onTestFinished }) => {
+  for (const [name, setting] of Object.entries({ ...sound.env, PULSE_SINK: "room" })) vi.stubEnv(name, setting);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  // The system's sound is here the room's too, which shows that the voice did reach it.
+  const heard = open({ CLX_AUDIO: "room.monitor" });
+  await heard.run("S voice mode level; S audio on");
+  const spoken = speak("one two three four", new AbortController().signal);
+  expect((await upTo(heard, /\[audio\] -\d+dB/)).join()).not.toMatch(/\[voice\] -\d+dB/);
+  await spoken;
 });
 
 test.each([
