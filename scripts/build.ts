@@ -26,6 +26,7 @@ await build({
     ...entries.map((path) => ({ in: path, out: basename(path).split(".")[0] as string })),
     ...(existsSync(COMMAND) ? [{ in: COMMAND, out: "clx" }] : []),
     { in: GUARDIAN, out: "guardian" },
+    { in: "src/recognisers/vision/worker-main.ts", out: "vision-worker" },
   ],
   outdir: "dist",
   chunkNames: "chunks/[name]-[hash]",

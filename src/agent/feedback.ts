@@ -204,7 +204,10 @@ export class Feedback {
       if (!command.out) return listed ? undefined : "left out";
     }
     if (isPicture(value)) this.#addImage(value);
-    if (command?.out || isPicture(value)) return resultText(result);
+    const sighted = isPicture(value) ? value.caption : command?.type === "?" && command.sensor === "screen" && value;
+    const sights = typeof sighted === "string" && oneLine(sighted.replaceAll("\n", "; "), this.#budget * 2);
+    if (command?.out || isPicture(value)) return [resultText(result), sights].filter(Boolean).join(" ");
+    if (sights) return sights;
     const text = typeof value === "string" ? value : (JSON.stringify(value) ?? "");
     if (/^(wf|wait_for)$/.test(command?.type ?? "") && OUR_WORDS.test(text))
       return oneLine(text.replace(OUR_WORDS, ""), ERROR_CHARS);

@@ -2,7 +2,7 @@ import { DomSurface } from "../dom/dom-surface.ts";
 import type { Arming, FrameLink } from "../dom/frame-agent.ts";
 import type { Verdict } from "../dom/guard.ts";
 import type { Steps } from "../dom/picking.ts";
-import type { Box } from "../elements/geometry.ts";
+import type { Box, Point } from "../elements/geometry.ts";
 import type {
   Expectation,
   Found,
@@ -16,6 +16,7 @@ import type {
 } from "../elements/queries.ts";
 import { fold, hasPart } from "../elements/text.ts";
 import type { Handlers } from "../runtime/context.ts";
+import type { Drawing, Frame, Reach, Sketch } from "../runtime/drawing.ts";
 import type { Listeners } from "../runtime/events.ts";
 import type {
   Action,
@@ -29,9 +30,10 @@ import type {
 } from "../runtime/surface.ts";
 import { ONCE } from "../runtime/targeting.ts";
 import type { Sources } from "../senses/source.ts";
-import { capture, pixels } from "./capture.ts";
+import { capture, frame, pixels } from "./capture.ts";
 import { ignore, ProtocolError } from "./cdp.ts";
 import type { Downloads } from "./downloads.ts";
+import { reach, sketch } from "./drawing.ts";
 import { describeDialog, Interrupted } from "./interruptions.ts";
 import type { PageLog } from "./page-log.ts";
 import type { RemoteFrame } from "./remote-frame.ts";
@@ -67,6 +69,11 @@ export class BrowserSurface extends DomSurface implements Surface {
   readonly home: string | undefined;
   readonly logs: PageLog;
   readonly sources: Sources;
+  readonly drawing: Drawing = {
+    frame: (region?: Box): Promise<Frame> => this.#reasking(() => frame(this.#parts.tabs.current, region)),
+    sketch: (texts: boolean = false): Promise<Sketch> => this.#reasking(() => sketch(this.#parts.tabs.current, texts)),
+    reach: (at: Point): Promise<Reach> => this.#reasking(() => reach(this.#parts.tabs.current, at)),
+  };
   readonly #parts: BrowserParts;
   #delivering = 0;
   #ahead: Ahead | undefined;

@@ -68,7 +68,7 @@ export class Reporter {
       for await (const sensed of readings ?? []) this.#takeReadings(sensed);
     })();
     return async (signal?: AbortSignal): Promise<void> => {
-      const last = await readings?.take(signal).catch(() => undefined);
+      const last = !signal?.aborted && (await readings?.take(signal).catch(() => undefined));
       if (last) this.#takeReadings(last);
       readings?.close();
       await shown;
@@ -108,7 +108,7 @@ export class Reporter {
       );
     this.#ending ||= ok && !!this.#options.awaitsEnding && /^(done|fail|ask)$/.test(result.command?.type ?? "");
     if (!json) {
-      const text = picture ? picture.path : resultText(result);
+      const text = picture ? [picture.path, picture.caption].filter(Boolean).join("\n") : resultText(result);
       if (text !== undefined) results(text);
     } else if (this.#ending && ok && !depth && !channel) this.#last = { result, nested };
     else if (!parent) print(jsonLine({ ...result, value }, nested, this.#readings.splice(0)));
@@ -116,14 +116,20 @@ export class Reporter {
     else if (value !== undefined) parent.leftOut++;
   }
 
-  #save({ data, mediaType, width, height }: Picture): { path: string; width: number; height: number } {
+  #save({
+    data,
+    mediaType,
+    width,
+    height,
+    caption,
+  }: Picture): Pick<Picture, "width" | "height" | "caption"> & { path: string } {
     this.#folder ??= mkdtempSync(join(tmpdir(), "clx-"));
     mkdirSync(this.#folder, { recursive: true });
     let path: string;
     do path = join(this.#folder, `screen-${++this.#pictures}.${mediaType.split("/")[1]}`);
     while (existsSync(path));
     writeFileSync(path, data, { encoding: "base64", flag: "wx" });
-    return { path, width, height };
+    return { path, width, height, caption };
   }
 }
 

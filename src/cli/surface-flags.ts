@@ -15,6 +15,7 @@ export interface PolicyFlags {
   origins?: string[];
   out?: string;
   device?: string[];
+  yolo?: string;
 }
 
 export interface SurfaceFlags
@@ -62,6 +63,7 @@ export function addPolicyFlags(command: Command): Command {
       "plug in pad, midi, midi:PORT, NAME=pad, NAME=midi[:PORT] or voice, and offer it to a model",
       each,
     )
+    .option("--yolo <file>", "a YOLO detector's ONNX file, for ? screen yolo and for targets that name its classes")
     .option("--out <dir>", "the folder for >> FILE, pictures and downloads")
     .optionsGroup("Options:");
 }
@@ -87,12 +89,12 @@ export function addSurfaceFlags(command: Command): Command {
   return addPolicyFlags(command);
 }
 
-export function policyOptions({ allow, secret: secrets = [], origins, out, device }: PolicyFlags): OpenOptions {
+export function policyOptions({ allow, secret: secrets = [], origins, out, device, yolo }: PolicyFlags): OpenOptions {
   const unknown = allow?.find((name) => !PERMISSIONS.includes(name));
   if (unknown) throw new SetupError(`--allow does not know ${show(unknown)}. Choose from: ${PERMISSIONS.join(", ")}`);
   if (out !== undefined && statSync(out, { throwIfNoEntry: false })?.isFile())
     throw new SetupError(`--out ${out} is a file, not a folder`);
-  return { allow, origins, out, devices: device, secrets: Object.fromEntries(secrets.map(secret)) };
+  return { allow, origins, out, yolo, devices: device, secrets: Object.fromEntries(secrets.map(secret)) };
 }
 
 export function namesSurface(flags: SurfaceFlags): boolean {

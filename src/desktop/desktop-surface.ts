@@ -3,6 +3,7 @@ import { ViewInspector } from "../elements/inspector.ts";
 import type { Found } from "../elements/queries.ts";
 import type { Resolved } from "../language/commands.ts";
 import type { Context, Handlers } from "../runtime/context.ts";
+import type { Drawing, Frame, Reach, Sketch } from "../runtime/drawing.ts";
 import { messageOf } from "../runtime/errors.ts";
 import { Listeners } from "../runtime/events.ts";
 import type {
@@ -24,6 +25,7 @@ import { BackgroundChanges } from "./background-changes.ts";
 import { detectSystem, openAccessibility, openSystem } from "./connect.ts";
 import { Desk } from "./desk.ts";
 import { DesktopView } from "./desktop-view.ts";
+import { reach, sketch } from "./drawing.ts";
 import { Hands } from "./hands.ts";
 import { launch } from "./launch.ts";
 import { Camera } from "./pictures.ts";
@@ -48,6 +50,12 @@ export class DesktopSurface extends ViewInspector implements Surface {
   readonly lacks: string[] = ["upload"];
   readonly handlers: Handlers;
   readonly sources: Sources;
+  readonly drawing: Drawing = {
+    frame: (region?: Box): Promise<Frame> => this.#camera.frame(region),
+    sketch: (texts: boolean = false): Promise<Sketch> =>
+      this.#view.survey(texts, (mirror) => sketch(mirror, !!this.#system.windows, texts)),
+    reach: (at: Point): Promise<Reach> => this.#view.survey(false, (mirror) => reach(mirror, at)),
+  };
   readonly #system: WindowSystem;
   readonly #accessibility: Accessibility | undefined;
   readonly #view: DesktopView;

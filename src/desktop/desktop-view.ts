@@ -162,6 +162,14 @@ export class DesktopView implements View {
     return this.#active.window;
   }
 
+  /** Reads what is in view, of every window or the one in front, and then lets `look` see the mirror. */
+  survey<T>(everyWindow: boolean, look: (mirror: Mirror) => T): Promise<T> {
+    return this.#inTurn(async () => {
+      await this.#refresh(everyWindow ? "all" : "front", NEAR);
+      return look(this.mirror);
+    });
+  }
+
   /** Asks for a window to be raised and focused. Says whether there is a way to. */
   async activate({ system, own }: DeskWindow): Promise<boolean> {
     this.noteInput();

@@ -1,4 +1,5 @@
-import { type Box, overlap } from "../elements/geometry.ts";
+import { type Box, overlap, wholePixels } from "../elements/geometry.ts";
+import type { Frame } from "../runtime/drawing.ts";
 import { CommandError } from "../runtime/errors.ts";
 import type { CaptureOptions, Picture } from "../runtime/surface.ts";
 import { extentOf, showScreens } from "./screens.ts";
@@ -47,6 +48,11 @@ export class Camera {
     return { mediaType: "image/jpeg", data: jpeg.toString("base64"), width, height, region };
   }
 
+  async frame(wanted?: Box): Promise<Frame> {
+    const { region, rgb, raw } = await this.#shoot(wanted);
+    return { rgb, width: raw.width, height: raw.height, region };
+  }
+
   /** One pixel for each of the surface's, whatever the display's scale. */
   async pixels(wanted: Box): Promise<Uint8Array> {
     const { region, rgb, raw } = await this.#shoot(wanted);
@@ -59,9 +65,7 @@ export class Camera {
     const shot = this.#turn.then(async () => {
       const screens = await this.#system.screens();
       const all = extentOf(screens);
-      const { x, y, width, height } = wanted ?? all;
-      const whole = { x: Math.floor(x), y: Math.floor(y), width: Math.ceil(width), height: Math.ceil(height) };
-      const region = overlap(whole, all);
+      const region = overlap(wholePixels(wanted ?? all), all);
       if (!region) throw new CommandError("failed", `the region is off every screen (${showScreens(screens)})`);
       const raster = await this.#system.grab(region);
       return { region, rgb: toRgb(raster), raw: { width: raster.width, height: raster.height, channels: 3 as const } };

@@ -16,4 +16,5 @@ export type { ConfirmRequest, Permission, PolicyOptions, Secret } from "../runti
 export type { RunOptions, StreamOptions } from "../runtime/run-options.ts";
 export type { ListenOptions, Readings, Sensed, Senses, Sound } from "../runtime/senses.ts";
 export type { Action, Outcome, Permit, Picture, RawInput, Surface, SurfaceEvent } from "../runtime/surface.ts";
+export { createSenses } from "../senses/senses.ts";
 export type { Reading, Sampler, Settings, Source, Sources, Watch } from "../senses/source.ts";

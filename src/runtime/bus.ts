@@ -98,6 +98,7 @@ export class Bus {
     this.#options = options;
     this.#world = {
       surface,
+      finder: surface,
       clock,
       policy: new Policy(options),
       secrets,

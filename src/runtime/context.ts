@@ -7,9 +7,14 @@ import type { Secrets } from "./secrets.ts";
 import type { Sight } from "./sight.ts";
 import type { Picture, Surface } from "./surface.ts";
 
+/** What finds targets and acts on them. */
+export type Finder = Pick<Surface, "find" | "until" | "act">;
+
 /** What all of a bus's statements share. */
 export interface World {
   surface: Surface;
+  /** The surface, or what the senses have put around it to find targets in its pixels too. */
+  finder: Finder;
   clock: Clock;
   policy: Policy;
   secrets: Secrets;

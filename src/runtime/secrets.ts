@@ -52,6 +52,11 @@ export class Secrets {
     return [...this.#secrets.keys()];
   }
 
+  /** Whether `mask` has anything to hide. */
+  get any(): boolean {
+    return !!this.#pattern;
+  }
+
   valueFor(name: string): string | undefined {
     return this.#secrets.get(name)?.value;
   }

@@ -45,6 +45,8 @@ export interface Senses {
   /** `S` and `?`. */
   handlers: Handlers;
   listen(options?: ListenOptions): Readings;
+  /** The screen with its secrets painted over, where there is one. `size` is the most pixels on the longer side. */
+  picture(size: number): Promise<Picture | undefined>;
   isOn(sensor: string): boolean;
   close(): Promise<void>;
 }

@@ -21,6 +21,7 @@ function fillOf({ key, role, name }: Line, value: string | undefined): string {
 function apartFromValue({ line }: Seen): string {
   return showLine({ ...line, facts: { ...line.facts, value: undefined, focused: undefined } });
 }
+type Lister = Pick<Surface, "list" | "positions">;
 
 function join(lines: Shown[]): string {
   return lines.map((line) => line.text).join("\n");
@@ -28,13 +29,13 @@ function join(lines: Shown[]): string {
 
 /** What the producer has been shown of the screen, so that it can be told only what changed. */
 export class Sight {
-  readonly #surface: Surface;
+  readonly #surface: Lister;
   readonly #secrets: Secrets;
   /** The fields that have been filled since the last observation, each with its value. */
   readonly #filled = new Set<string>();
   #shown: Seen[] | undefined;
 
-  constructor(surface: Surface, secrets: Secrets) {
+  constructor(surface: Lister, secrets: Secrets) {
     this.#surface = surface;
     this.#secrets = secrets;
   }

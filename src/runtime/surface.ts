@@ -2,6 +2,7 @@ import type { Box, Point } from "../elements/geometry.ts";
 import type { Found, Inspector, Selector } from "../elements/queries.ts";
 import type { Direction, MouseButton } from "../language/commands.ts";
 import type { Handlers } from "./context.ts";
+import type { Drawing } from "./drawing.ts";
 
 export type Action =
   | { kind: "click"; button: MouseButton; count: number }
@@ -76,6 +77,8 @@ export interface Picture {
   width: number;
   height: number;
   region: Box;
+  /** What was recognised in it, a line for each thing, with whatever comes from the screen quoted. */
+  caption?: string;
 }
 
 export interface CaptureOptions {
@@ -107,6 +110,7 @@ export interface Surface extends Inspector {
   recheck?(signal: AbortSignal): Promise<void>;
   /** Absent where there are no pixels to read. */
   capture?(options: CaptureOptions): Promise<Picture>;
+  drawing?: Drawing;
   /** A region's pixels as RGB bytes, for `wf px`. */
   pixels?(region: Box): Promise<Uint8Array>;
   /** The path of the oldest finished download that has not been given yet, or nothing if the signal aborts first. */

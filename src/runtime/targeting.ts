@@ -26,10 +26,10 @@ export async function locate(
   limit?: number,
   extras?: Query,
 ): Promise<Found> {
-  const { surface, clock, durable } = context.world;
+  const { surface, finder, clock, durable } = context.world;
   await surface.settle("requests", context.signal);
   const find = (signal: AbortSignal): ReturnType<typeof surface.find> =>
-    surface.find(selector, need, signal, { durable, ...extras });
+    finder.find(selector, need, signal, { durable, ...extras });
   return orThrow(await within(clock, deadlineOf(context, limit), context.signal, find));
 }
 
@@ -83,5 +83,5 @@ export async function delivering(context: Context, deliver: () => Promise<Outcom
 }
 
 export function actOn(context: Context, { found, confirmed }: Cleared, action: Action): Promise<Outcome> {
-  return delivering(context, () => context.world.surface.act(found, action, permitOf(context, confirmed)));
+  return delivering(context, () => context.world.finder.act(found, action, permitOf(context, confirmed)));
 }

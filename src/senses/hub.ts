@@ -3,6 +3,8 @@ import { unlessAborted } from "../runtime/clock.ts";
 import type { Context, Handlers, World } from "../runtime/context.ts";
 import { CommandError, messageOf } from "../runtime/errors.ts";
 import type { ListenOptions, Readings, Senses } from "../runtime/senses.ts";
+import type { Picture } from "../runtime/surface.ts";
+import { Inbox } from "./inbox.ts";
 import { PRESETS } from "./presets.ts";
 import { Sensor } from "./sensor.ts";
 import { type Reading, type SensorName, type Settings, type Sources, unsupported } from "./source.ts";
@@ -28,17 +30,21 @@ export class Hub implements Senses {
   readonly #sources: Sources;
   readonly #slots: Record<SensorName, Slot>;
   readonly #subscriptions = new Set<Subscription>();
+  /** What is reported while nobody listens, as between two commands of a session, waits for the next who does. */
+  #unheard: Inbox | undefined;
   #closed = false;
 
   constructor(world: World, sources: Sources) {
     this.#world = world;
     this.#sources = sources;
+    world.finder = sources.screen?.finder?.(world) ?? world.finder;
+    this.#unheard = this.#newInbox();
     const slots = NAMES.map((name) => [name, { settings: PRESETS[name].low }]);
     this.#slots = Object.fromEntries(slots);
   }
 
   listen(options: ListenOptions = {}): Readings {
-    const subscription: Subscription = new Subscription(this.#world, options, {
+    const subscription: Subscription = new Subscription(this.#world, options, this.#unheard ?? this.#newInbox(), {
       sample: async (signal = new AbortController().signal): Promise<void> => {
         // A source that is slow to start, as speech is, has nothing to sample and must not hold up a turn.
         const screen = this.#slots.screen.running?.started.catch(() => {});
@@ -49,13 +55,20 @@ export class Hub implements Senses {
       },
       leave: (): void => {
         this.#subscriptions.delete(subscription);
+        // A copy, since the one that leaves may still read what it has.
+        if (!this.#subscriptions.size) this.#unheard = subscription.inbox.successor();
         this.#followListeners();
       },
     });
+    this.#unheard = undefined;
     this.#subscriptions.add(subscription);
     if (this.#closed) subscription.close();
     else this.#followListeners();
     return subscription;
+  }
+
+  async picture(size: number): Promise<Picture | undefined> {
+    return this.#sources.screen?.picture?.(size, this.#world);
   }
 
   isOn(sensor: string): boolean {
@@ -142,14 +155,18 @@ export class Hub implements Senses {
   async #apply(name: SensorName): Promise<void> {
     const slot = this.#slots[name];
     const source = this.#sources[name];
-    const byDefault = PRESETS[name].on && this.#offers(name) && this.#some(({ defaults }) => defaults);
+    const starts = PRESETS[name].on && this.#world.surface.kind !== "page";
+    const byDefault = starts && this.#offers(name) && this.#some(({ defaults }) => defaults);
     const wanted = !this.#closed && (slot.on ?? byDefault);
     if (!wanted || JSON.stringify(slot.running?.settings) !== JSON.stringify(slot.settings)) {
       slot.running?.stop();
       slot.running = undefined;
     }
     if (!wanted || !source) return;
-    if (!slot.running) for (const { inbox } of this.#subscriptions) inbox.forget(name);
+    if (!slot.running) {
+      this.#unheard?.forget(name);
+      for (const { inbox } of this.#subscriptions) inbox.forget(name);
+    }
     slot.running ??= new Sensor(source, slot.settings, {
       world: this.#world,
       publish: (reading: Reading): void => this.#publish(name, reading),
@@ -166,7 +183,12 @@ export class Hub implements Senses {
     }
   }
 
+  #newInbox(): Inbox {
+    return new Inbox((text) => this.#world.secrets.mask(text));
+  }
+
   #publish(name: SensorName, reading: Reading): void {
+    this.#unheard?.add(name, { ...reading, sound: undefined });
     for (const subscription of this.#subscriptions) subscription.add(name, reading);
   }
 }

@@ -4,7 +4,7 @@ import type { Sensed, Sound } from "../runtime/senses.ts";
 import type { Picture } from "../runtime/surface.ts";
 import type { Reading } from "./source.ts";
 
-interface Entry extends Pick<Reading, "text" | "state" | "typed"> {
+interface Entry extends Pick<Reading, "text" | "state" | "gone" | "typed"> {
   sensor: string;
   times: number;
 }
@@ -37,7 +37,7 @@ export class Inbox {
     return !!this.#picture || this.#sounds.length > 0;
   }
 
-  add(sensor: string, { text, state, typed, picture, sound }: Reading): void {
+  add(sensor: string, { text, state, gone, typed, picture, sound }: Reading): void {
     this.#picture = picture ?? this.#picture;
     if (sound) this.#addSound(sound);
     if (text === undefined && !typed) return;
@@ -47,7 +47,8 @@ export class Inbox {
     if (state) {
       const waiting = own.findIndex((entry) => entry.state === state);
       if (waiting >= 0) this.#entries.delete(own.splice(waiting, 1)[0] as Entry);
-      if (this.#told.get(`${sensor} ${state}`) === text) return;
+      const key = `${sensor} ${state}`;
+      if (gone ? !this.#told.delete(key) : this.#told.get(key) === text) return;
     } else if (typed && last?.typed && last.typed.length < MAX_TYPED) {
       last.typed += typed;
       return;
@@ -55,9 +56,16 @@ export class Inbox {
       last.times++;
       return;
     }
-    const entry = { sensor, text, state, typed, times: 1 };
+    const entry = { sensor, text, state, gone, typed, times: 1 };
     this.#entries.add(entry);
     if (own.push(entry) > MAX_ENTRIES_EACH) this.#drop(own.shift() as Entry);
+  }
+
+  /** An empty inbox that knows the same states to have been told. */
+  successor(): Inbox {
+    const next = new Inbox(this.#mask);
+    for (const [key, text] of this.#told) next.#told.set(key, text);
+    return next;
   }
 
   /** A sensor starts afresh, so its states are news again. */
@@ -99,7 +107,7 @@ export class Inbox {
     const lines = [...this.#dropped].map(([sensor, count]) => `[${sensor}] (${count} more left out)`);
     for (const entry of this.#entries) {
       lines.push(kept.get(entry) as string);
-      if (entry.state) this.#told.set(`${entry.sensor} ${entry.state}`, entry.text);
+      if (entry.state && !entry.gone) this.#told.set(`${entry.sensor} ${entry.state}`, entry.text);
     }
     this.#entries.clear();
     this.#bySensor.clear();

@@ -3,12 +3,10 @@ import type { Context, World } from "../runtime/context.ts";
 import type { SensesFactory } from "../runtime/senses.ts";
 import type { LogName, Logs } from "../runtime/surface.ts";
 import { Hub } from "./hub.ts";
-import { type Settings, type Source, type Sources, unsupported, type Watch } from "./source.ts";
+import { ScreenSource } from "./screen/screen-source.ts";
+import type { Settings, Source, Sources, Watch } from "./source.ts";
 import { heldKeys } from "./sources/key.ts";
 import { timeSource } from "./sources/time.ts";
-
-/** Wide enough to read ordinary text off. */
-const LEGIBLE_PX = 1280;
 
 /** A watched log's lines are the surface's own events, which keep their place among the results. */
 function logSource(name: LogName, logs: Logs): Source {
@@ -32,13 +30,7 @@ function basicSources(world: World): Sources {
     time: timeSource,
     key: { query: () => heldKeys(world) },
     mouse: { query: () => surface.pointer() },
-    screen: {
-      async query({ mode, res, region }: Settings, { signal }: Context): Promise<unknown> {
-        if (!surface.capture || (mode && mode !== "image")) throw unsupported(`? screen ${mode ?? ""}`.trim(), world);
-        await surface.settle("requests", signal);
-        return surface.capture({ size: res ?? LEGIBLE_PX, region });
-      },
-    },
+    screen: new ScreenSource(),
     ...(logs && { console: logSource("console", logs), net: logSource("net", logs) }),
   };
 }

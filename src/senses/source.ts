@@ -1,5 +1,5 @@
 import type { Box } from "../elements/geometry.ts";
-import type { Context, World } from "../runtime/context.ts";
+import type { Context, Finder, World } from "../runtime/context.ts";
 import { CommandError } from "../runtime/errors.ts";
 import type { Sound } from "../runtime/senses.ts";
 import type { Picture } from "../runtime/surface.ts";
@@ -26,6 +26,8 @@ export interface Reading {
    * event, and each counts.
    */
   state?: string;
+  /** The state is no more. That is sent only to a producer that had been told of it. */
+  gone?: boolean;
   /** Typed characters, in place of `text`. A run of them becomes one quoted string. */
   typed?: string;
   picture?: Picture;
@@ -55,6 +57,10 @@ export interface Source {
   start?(settings: Settings, watch: Watch): Sampler | void | Promise<Sampler | void>;
   /** The value of `?`, whether the sensor is on or not. `settings.mode` is the mode that the query names, if any. */
   query?(settings: Settings, context: Context): unknown;
+  /** Of the screen: a picture for the host. */
+  picture?(size: number, world: World): Promise<Picture> | undefined;
+  /** Of the screen: what finds targets in place of the surface. It is called once, as the bus is made. */
+  finder?(world: World): Finder;
   /** The bus is closing. For what outlives a watch, such as a worker. */
   close?(): unknown;
 }

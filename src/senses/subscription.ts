@@ -1,7 +1,7 @@
 import { CHARS_PER_TOKEN } from "../elements/listing.ts";
 import type { World } from "../runtime/context.ts";
 import type { ListenOptions, Readings, Sensed } from "../runtime/senses.ts";
-import { Inbox } from "./inbox.ts";
+import type { Inbox } from "./inbox.ts";
 import type { Reading } from "./source.ts";
 
 const DEFAULT_BUDGET = 400;
@@ -24,9 +24,9 @@ export class Subscription implements Readings {
   #wake: (() => void) | undefined;
   #closed = false;
 
-  constructor(world: World, options: ListenOptions, publisher: Publisher) {
+  constructor(world: World, options: ListenOptions, inbox: Inbox, publisher: Publisher) {
     this.options = options;
-    this.inbox = new Inbox((text) => world.secrets.mask(text));
+    this.inbox = inbox;
     this.#world = world;
     this.#publisher = publisher;
     this.#budget = options.budget ?? DEFAULT_BUDGET;

@@ -19,7 +19,7 @@ function probe(refuses?: string) {
 }
 
 function setUp(options = {}) {
-  const sources = { pad: probe("stick"), key: probe(), voice: probe(), midi: probe() };
+  const sources = { pad: probe("stick"), key: probe(), voice: probe(), midi: probe(), screen: {} };
   const made = rig([], { senses: createSenses(sources), ...options });
   return { ...made, ...sources, senses: made.bus.senses as NonNullable<typeof made.bus.senses> };
 }

@@ -17,6 +17,6 @@ test("? screen is 1280 px unless S has set its size or region", async () => {
 
 test("a sensor that is not there can be turned off, but not on or read", async () => {
   const { turn } = rig([], { senses: createSenses() });
-  const { results } = await turn("S all off; try S pad on; try S screen mode ocr; try ? screen ocr; try ? sys");
+  const { results } = await turn("S all off; try S pad on; try S screen mode image; try ? screen ocr; try ? sys");
   expect(results.map(({ code }) => code)).toEqual([undefined, ...Array(4).fill("unsupported")]);
 });

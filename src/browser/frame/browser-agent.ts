@@ -3,12 +3,17 @@ import { selectAll } from "../../dom/filling.ts";
 import { type Arming, FrameAgent } from "../../dom/frame-agent.ts";
 import type { Verdict } from "../../dom/guard.ts";
 import { IGNORED, takesText } from "../../dom/nodes.ts";
+import type { Box, Point } from "../../elements/geometry.ts";
+import { textMarks } from "../../elements/marks.ts";
 import type { Answer, Query } from "../../elements/queries.ts";
 import { lineage } from "../../elements/tree.ts";
+import type { Sketch } from "../../runtime/drawing.ts";
+import { drawnParts, reachAt } from "./drawn-parts.ts";
 import { clipboardEvent } from "./editors.ts";
 import type { GestureWatch } from "./gestures.ts";
 import { showParts, suspects } from "./hidden-parts.ts";
 import type { Deeds, PersonWatch } from "./person-watch.ts";
+import { nextPixels } from "./repaint.ts";
 import { stillness } from "./stillness.ts";
 import { allRows, Sweep, virtualPanes } from "./virtual-lists.ts";
 import type { WorldOptions } from "./world.ts";
@@ -18,6 +23,13 @@ export interface ArmedAnswer extends Answer {
   armed?: "press" | "text";
   /** Nothing matched, and the driver may find closed shadow roots, or handlers too, that change this. */
   unexamined?: "roots" | "handlers";
+}
+
+/** The element that input at a point reaches, or what keeps it from the drawing there. */
+export interface Reached {
+  key?: number;
+  danger?: boolean;
+  blocker?: string;
 }
 
 /** No input of ours takes this long to arrive. */
@@ -174,8 +186,21 @@ export class BrowserAgent extends FrameAgent {
     if (count > 1 && !this.element(key).hasAttribute("multiple")) throw new Error("this field takes one file");
   }
 
-  /** Hides what is ignored and what is secret while a picture is taken. */
-  conceal(on: boolean): void {
+  sketch(texts: boolean): Sketch {
+    return { drawn: drawnParts(this.tree), texts: texts ? textMarks(this.tree) : [] };
+  }
+
+  nextPixels(region: Box): Promise<string | undefined> | undefined {
+    return nextPixels(this.tree, region);
+  }
+
+  reach(at: Point): Reached {
+    const hit = reachAt(this.tree, at);
+    return typeof hit === "string" ? { blocker: hit } : { key: this.keyOf(hit), danger: this.tree.facts(hit).danger };
+  }
+
+  /** Hides what is ignored and what is secret while a picture is taken. Gives the document's width. */
+  conceal(on: boolean): number {
     const secret = ["[data-action-secret]", "[autocomplete*=-password]", this.#options.secretFields]
       .filter(Boolean)
       .join();
@@ -189,6 +214,7 @@ export class BrowserAgent extends FrameAgent {
       if (on || others.length < root.adoptedStyleSheets.length)
         root.adoptedStyleSheets = on ? [...others, cover] : others;
     }
+    return innerWidth;
   }
 
   watchPerson(kinds: (keyof Deeds)[]): void {

@@ -3,21 +3,28 @@ import type { Finding } from "../checks/finding.ts";
 import { EXIT } from "../exit.ts";
 import { print } from "../output.ts";
 
+interface Flags {
+  json?: boolean;
+  yolo?: string;
+}
+
 /** Each part's file tries the real thing, and reports a lack rather than throw. */
-const PARTS: Record<string, () => Promise<{ check(): Promise<Finding[]> }>> = {
+const PARTS: Record<string, () => Promise<{ check(flags: Flags): Promise<Finding[]> }>> = {
   browser: () => import("../checks/browser.ts"),
   desktop: () => import("../checks/desktop.ts"),
   pad: () => import("../checks/devices.ts").then(({ checkPad }) => ({ check: checkPad })),
   midi: () => import("../checks/devices.ts").then(({ checkMidi }) => ({ check: checkMidi })),
   speech: () => import("../checks/devices.ts").then(({ checkSpeech }) => ({ check: checkSpeech })),
   sound: () => import("../checks/sound.ts"),
+  vision: () => import("../checks/vision.ts"),
 };
 
-async function doctor(named: string[], { json }: { json?: boolean }): Promise<void> {
+async function doctor(named: string[], flags: Flags): Promise<void> {
+  const { json } = flags;
   let lacking = false;
   for (const [part, load] of Object.entries(PARTS)) {
     if (named.length && !named.includes(part)) continue;
-    for (const { subject, state, text } of await (await load()).check()) {
+    for (const { subject, state, text } of await (await load()).check(flags)) {
       print(json ? JSON.stringify({ part, subject, state, text }) : `${state.padEnd(8)}${subject.padEnd(15)}${text}`);
       lacking ||= state === "missing";
     }
@@ -32,5 +39,6 @@ export function define(command: Command): void {
     )
     .addArgument(new Argument("[parts...]", "the parts to try (default: all)").choices(Object.keys(PARTS)))
     .option("--json", "one JSON line for each finding")
+    .option("--yolo <file>", "try this detector too")
     .action(doctor);
 }

@@ -103,7 +103,7 @@ export class Trace {
   }
 
   async #capture(): Promise<Picture | undefined> {
-    return this.#bus.surface.capture?.({ size: PICTURE_PX }).catch(() => undefined);
+    return this.#bus.senses?.picture(PICTURE_PX).catch(() => undefined);
   }
 
   #take(event: BusEvent): void {

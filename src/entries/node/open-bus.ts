@@ -1,3 +1,4 @@
+import type { VisionOptions } from "../../recognisers/vision/local-vision.ts";
 import { type Bus, type BusOptions, createBus } from "../../runtime/bus.ts";
 import type { Surface } from "../../runtime/surface.ts";
 import { createSenses } from "../../senses/senses.ts";
@@ -10,7 +11,8 @@ import { machineSources } from "./sources.ts";
 /** What `openBrowser` and `openDesktop` both take. */
 export interface OpenOptions
   extends Omit<BusOptions, "surface" | "append" | "loadScript" | "senses" | "onClose">,
-    HearingOptions {
+    HearingOptions,
+    VisionOptions {
   /** The folder that `run NAME` reads from, outside script files. Without one, only script files can include. */
   scripts?: string;
   /** The folder that `>> FILE` and downloads write to. */

@@ -25,15 +25,15 @@ function until(
   deadline: number,
   context: Context,
 ): Promise<Found | Met | Problem> {
-  const { clock, surface } = context.world;
-  return within(clock, deadline, context.signal, (signal) => surface.until(expectation, signal));
+  const { clock, finder } = context.world;
+  return within(clock, deadline, context.signal, (signal) => finder.until(expectation, signal));
 }
 
 /** Tests a condition once, for `if` and `while`. */
 export async function holds(condition: Condition<number>, context: Context): Promise<boolean> {
-  const { surface } = context.world;
+  const { surface, finder } = context.world;
   await surface.settle("requests", context.signal);
-  const seen = await surface.until(expectationOf(condition, context), ONCE);
+  const seen = await finder.until(expectationOf(condition, context), ONCE);
   if ("problem" in seen && seen.code === "ambiguous") throw new CommandError(seen.code, seen.problem);
   return !("problem" in seen);
 }
@@ -82,7 +82,7 @@ async function waitFor(command: Resolved<"wf"> | Resolved<"wait_for">, context: 
     const present = { selector: expectation.selector };
     const seen = await (appearBy > world.clock.now()
       ? until(present, appearBy, context)
-      : world.surface.until(present, ONCE));
+      : world.finder.until(present, ONCE));
     if ("problem" in seen) return `[OK ${type}] ${showSelector(expectation.selector)} is absent; it never appeared`;
   }
   const seen = await until(expectation, deadline, context);
