@@ -12,18 +12,18 @@ import { findBrowser } from "../../src/browser/find-browser.ts";
 import { clx, folder, jsonLines, launch } from "../cli/clx.ts";
 import { playwright, project, ROOT, typeCheck } from "../playwright/project.ts";
 import { shell } from "../session/shell.ts";
-import { APP, commandsOf, PAGES, samplesIn } from "./samples.ts";
+import { PROGRAMS, RUNNABLE_SHELL } from "./runnable.ts";
+import { APP, CODE, PAGES, SHELL, samplesIn } from "./samples.ts";
 import { standIn } from "./stand-in.ts";
 
-const CODE = samplesIn("ts", "tsx", "js", "jsx");
-const SHELL = samplesIn("sh", "bash").map((sample) => ({ ...sample, commands: commandsOf(sample.text) }));
 const fileOf = ({ where }, extension) => `${where.replace(/\W/g, "_")}.${extension}`;
-const stoodIn = (model) => /^(openai|anthropic):/.test(model);
 
 describe("every page", () => {
   it("has scripts that clx check passes", async () => {
     const inline = SHELL.flatMap(({ where, commands }) =>
-      commands.flatMap(({ args }) => args.filter((_, at) => /^-[a-z]*e$/.test(args[at - 1])).map((text) => ({ where, text }))),
+      commands.flatMap(({ args }) =>
+        args.filter((_, at) => /^-[a-z]*e$/.test(args[at - 1])).map((text) => ({ where, text })),
+      ),
     );
     const scripts = [...samplesIn("clx", "action"), ...inline];
     const files = Object.fromEntries(scripts.map((each, index) => [`${index}_${fileOf(each, "script")}`, each.text]));
@@ -53,14 +53,23 @@ describe("every page", () => {
   it("links only to files and headings that exist", () => {
     const anchorsOf = (path) =>
       PAGES.find(({ page }) => page === path)?.tokens.flatMap(({ type, text }) =>
-        type === "heading" ? [text.toLowerCase().replace(/[^\w\s-]/g, "").replaceAll(" ", "-")] : [],
+        type === "heading"
+          ? [
+              text
+                .toLowerCase()
+                .replace(/[^\w\s-]/g, "")
+                .replaceAll(" ", "-"),
+            ]
+          : [],
       );
     const broken = PAGES.flatMap(({ page, tokens }) =>
       tokens.flatMap(({ href }) => {
         if (!href || URL.canParse(href)) return [];
         const [file, anchor] = href.split("#");
         const path = file ? join(dirname(page), file) : page;
-        return existsSync(join(ROOT, path)) && (!anchor || anchorsOf(path)?.includes(anchor)) ? [] : [`${page}: ${href}`];
+        return existsSync(join(ROOT, path)) && (!anchor || anchorsOf(path)?.includes(anchor))
+          ? []
+          : [`${page}: ${href}`];
       }),
     );
     expect(broken).toEqual([]);
@@ -71,7 +80,10 @@ describe("every page", () => {
     const { exports } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
     const exported = Object.entries(exports).flatMap(([entry, { default: file }]) => {
       const names = (file && /^export \{([^}]*)\};\s*$/m.exec(readFileSync(join(ROOT, file), "utf8"))?.[1]) ?? "";
-      return (names.match(/\w+(?=,|\s*$)/g) ?? []).map((name) => [name, `import("clx-agent${entry.slice(1)}").${name}`]);
+      return (names.match(/\w+(?=,|\s*$)/g) ?? []).map((name) => [
+        name,
+        `import("clx-agent${entry.slice(1)}").${name}`,
+      ]);
     });
     const globals = [...new Map(exported)].map(([name, source]) => `declare const ${name}: typeof ${source};`);
     const cwd = project({
@@ -80,68 +92,58 @@ describe("every page", () => {
       ...Object.fromEntries(CODE.map((sample) => [fileOf(sample, sample.lang), `${sample.text}\nexport {};`])),
     });
     const errors = await typeCheck(cwd, { checkJs: true, noImplicitAny: false, skipLibCheck: true });
-    const readersOwn = /TS(2304|2552|18004):|TS(2307|2882): [^']*'(?!clx-agent)/;
+    // Names and modules of the reader's own, and values that JavaScript need not narrow.
+    const readersOwn = /\.jsx?\(.*'unknown'|TS(2304|2552|18004):|TS(2307|2882): [^']*'(?!clx-agent)/;
     expect(errors.filter((line) => !readersOwn.test(line))).toEqual([expect.stringMatching(/^control.ts.*TS2322/)]);
   });
 });
 
 describe("on the reader's app", () => {
-  const NEED_NOTHING_MORE = /^(-[qce]+|--(url|model|var|secret|save|trace|json|changes|quiet|keep-going|session|viewport))$/;
-  const canRun = ({ args: [name, ...args], alone }, _index, all) => {
-    const value = (flag) => (args.includes(flag) ? args[args.indexOf(flag) + 1] : undefined);
-    const inSession = all[0].args[0] === "open" && all[0].args.includes(APP);
-    return (
-      alone &&
-      /^(run|agent|open|close)$/.test(name) &&
-      args.every((arg) => (arg.startsWith("-") ? NEED_NOTHING_MORE.test(arg) : !/\/.*\.script$/.test(arg))) &&
-      stoodIn(value("--model") ?? "openai:") &&
-      (value("--url") === undefined ? inSession : value("--url") === APP)
-    );
-  };
-  const sessions = SHELL.map((sample) => ({ ...sample, commands: sample.commands.filter(canRun) }));
-
-  it.each(sessions.filter(({ commands }) => commands.length))("runs the commands at $where", async ({ commands }) => {
-    const { url, env } = await standIn();
-    const { clx } = shell(env);
-    const scripts = commands.flatMap(({ args }) => args.filter((arg) => arg.endsWith(".script")));
-    const cwd = folder(Object.fromEntries(scripts.map((name) => [name, "fill Search acme"])));
-    try {
-      for (const { args } of commands) {
-        const { code, stderr } = await clx(args.map((arg) => arg.replace(APP, url)), { cwd });
-        expect(code, `clx ${args.join(" ")}\n${stderr}`).toBe(0);
+  it.each(RUNNABLE_SHELL)(
+    "runs the commands at $where",
+    async ({ commands }) => {
+      const { url, env } = await standIn();
+      const { clx } = shell(env);
+      const scripts = commands.flatMap(({ args }) => args.filter((arg) => arg.endsWith(".script")));
+      const cwd = folder(Object.fromEntries(scripts.map((name) => [name, "fill Search acme"])));
+      try {
+        for (const { args } of commands) {
+          const { code, stderr } = await clx(
+            args.map((arg) => arg.replace(APP, url)),
+            { cwd },
+          );
+          expect(code, `clx ${args.join(" ")}\n${stderr}`).toBe(0);
+        }
+      } finally {
+        await clx(["close", "--all"]);
       }
-    } finally {
-      await clx(["close", "--all"]);
-    }
-  }, 180_000);
+    },
+    180_000,
+  );
 
-  const programs = CODE.filter(({ text }) => {
-    const entries = [...text.matchAll(/from "([^"]+)"/g)].map(([, entry]) => entry);
-    const addresses = text.match(/\b(https?|wss?):\/\/[^\s"'`/]+/g) ?? [];
-    return (
-      /await (openBrowser|drivePage)\(/.test(text) &&
-      entries.length > 0 &&
-      entries.every((entry) => /^(clx-agent(\/(agent|browser|mcp|playwright))?|ai|@ai-sdk\/(openai|anthropic)|@playwright\/test)$/.test(entry)) &&
-      addresses.length > 0 &&
-      addresses.every((address) => address === APP) &&
-      [...text.matchAll(/model: "([^"]*)"/g)].every(([, model]) => stoodIn(model)) &&
-      text.includes(".close()")
-    );
-  });
-
-  it.each(programs)("runs the program at $where", async ({ text }) => {
-    const { url, env } = await standIn();
-    const cwd = project({ "main.js": transformSync(text.replaceAll(APP, url), { loader: "ts" }).code });
-    const { code, stderr } = await launch([process.execPath, "main.js"], { cwd, env: { ...env, CLX_BROWSER: findBrowser() } }).ended;
-    expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
-  }, 120_000);
+  it.each(PROGRAMS)(
+    "runs the program at $where",
+    async ({ text }) => {
+      const { url, env } = await standIn();
+      const cwd = project({ "main.js": transformSync(text.replaceAll(APP, url), { loader: "ts" }).code });
+      const { code, stderr } = await launch([process.execPath, "main.js"], {
+        cwd,
+        env: { ...env, CLX_BROWSER: findBrowser() },
+      }).ended;
+      expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
+    },
+    120_000,
+  );
 
   it("runs the Playwright tests, with the manual's configuration", async () => {
     const { url } = await standIn();
     const config = CODE.find(({ text }) => text.includes("defineConfig<ClxFixtures>")).text.replace(APP, url);
     const specs = CODE.filter(({ text }) => /import .*\btest(Scripts)?\b.* from "clx-agent\/playwright"/.test(text));
     const cwd = project({
-      "playwright.config.ts": config.replace("use: {", "use: { launchOptions: { executablePath: process.env.CLX_BROWSER },"),
+      "playwright.config.ts": config.replace(
+        "use: {",
+        "use: { launchOptions: { executablePath: process.env.CLX_BROWSER },",
+      ),
       "flows/search.script": "fill Search acme; k ret; expect Results",
       ...Object.fromEntries(specs.map((sample) => [fileOf(sample, "spec.ts"), sample.text])),
     });

@@ -24,7 +24,8 @@ const SAMPLES = PAGES.flatMap(({ page, source, tokens }) =>
     .filter(({ type }) => type === "code")
     .flatMap(({ lang, text, raw }) => {
       const where = `${page}:${source.slice(0, Math.max(0, source.indexOf(raw))).split("\n").length}`;
-      const replies = lang === "text" ? extractActionBlocks(text).map((block) => ({ lang: "action", text: block })) : [];
+      const replies =
+        lang === "text" ? extractActionBlocks(text).map((block) => ({ lang: "action", text: block })) : [];
       return [{ lang, text }, ...replies].map((sample) => ({ ...sample, page, where }));
     }),
 );
@@ -33,14 +34,16 @@ const SAMPLES = PAGES.flatMap(({ page, source, tokens }) =>
 export const samplesIn = (...languages) => SAMPLES.filter(({ lang }) => languages.includes(lang));
 
 /** A shell sample's calls of `clx`. One is `alone` if its line has no pipe, redirection or variable. */
-export function commandsOf(text) {
+function commandsOf(text) {
   return text
     .replaceAll("\\\n", " ")
     .split("\n")
     .flatMap((line) => {
       const words = line.match(/#.*|[|&;<>]+|(?:'[^']*'|"(?:\\.|[^"\\])*"|[^\s'"|&;<>])+/g) ?? [];
       const code = words.filter((word) => !word.startsWith("#"));
-      const start = code.findIndex((word, at) => word === "clx" && /^(|npx|--no-install|[|&;]+)$/.test(code[at - 1] ?? ""));
+      const start = code.findIndex(
+        (word, at) => word === "clx" && /^(|npx|--no-install|[|&;]+)$/.test(code[at - 1] ?? ""),
+      );
       if (start < 0) return [];
       const rest = code.slice(start + 1);
       const end = rest.findIndex((word) => /^[|&;<>]/.test(word));
@@ -49,3 +52,6 @@ export function commandsOf(text) {
       return [{ args: own.map((word) => word.replace(/'([^']*)'|"((?:\\.|[^"\\])*)"/g, "$1$2")), alone }];
     });
 }
+
+export const CODE = samplesIn("ts", "tsx", "js", "jsx");
+export const SHELL = samplesIn("sh", "bash").map((sample) => ({ ...sample, commands: commandsOf(sample.text) }));
