@@ -21,3 +21,9 @@ export function variables(pair: string, earlier: Record<string, string> = {}): R
   if (!name) throw new InvalidArgumentError("Write NAME=VALUE, with only letters, digits and _ in the name.");
   return { ...earlier, [name]: value };
 }
+
+export function port(value: string): number {
+  if (!/^\d{1,5}$/.test(value) || Number(value) > 65_535)
+    throw new InvalidArgumentError("Give a port, from 0 to 65535.");
+  return Number(value);
+}

@@ -45,7 +45,14 @@ async function shortCut([name, ...args]: string[]): Promise<boolean> {
   return !!socket;
 }
 
-shortCut(process.argv.slice(2)).then(
-  (done) => done || import(PROGRAM),
-  async (error) => (await import("./output.ts")).failWith(error),
-);
+async function launch(): Promise<void> {
+  const output = (): Promise<typeof import("./output.ts")> => import("./output.ts");
+  try {
+    if (!(await shortCut(process.argv.slice(2)))) return import(PROGRAM);
+  } catch (error) {
+    (await output()).failWith(error);
+  }
+  (await output()).endIfStopped();
+}
+
+void launch();

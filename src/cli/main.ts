@@ -3,7 +3,7 @@ import { Command, CommanderError } from "commander";
 import { VERSION } from "../entries/node/version.ts";
 import { SetupError } from "../runtime/errors.ts";
 import { EXIT } from "./exit.ts";
-import { failWith, stdoutClosed } from "./output.ts";
+import { endIfStopped, failWith } from "./output.ts";
 
 /** A subcommand's file gives it its flags and its action. The action sets `process.exitCode`, or throws. */
 interface Subcommand {
@@ -30,8 +30,6 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     load: () => import("./commands/prompt.ts"),
   },
 };
-
-const LAST_WORDS_MS = 1000;
 
 const EXAMPLES = `
 Examples:
@@ -66,5 +64,4 @@ try {
   if (error instanceof CommanderError) process.exitCode = error.exitCode && EXIT.usage;
   else failWith(error);
 }
-// Output that nobody reads would keep a stopped command from ending.
-if (stdoutClosed.aborted || process.exitCode === EXIT.interrupted) setTimeout(process.exit, LAST_WORDS_MS).unref();
+endIfStopped();

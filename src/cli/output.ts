@@ -6,6 +6,7 @@ import { StatusLine } from "./status-line.ts";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it is there to find
 const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f]/g;
+const LAST_WORDS_MS = 1000;
 const closing = new AbortController();
 
 /** Aborts when output is being lost, as after `| head`. */
@@ -79,4 +80,9 @@ export function printError(error: unknown): void {
 export function failWith(error: unknown): void {
   printError(error);
   process.exitCode = exitCodeOf(error);
+}
+
+/** Output that nobody reads would keep a stopped command from ending. */
+export function endIfStopped(): void {
+  if (stdoutClosed.aborted || process.exitCode === EXIT.interrupted) setTimeout(process.exit, LAST_WORDS_MS).unref();
 }

@@ -58,9 +58,9 @@ it("has types for the entries that need a peer", async () => {
   expect(ours(await typeCheck(cwd, STRICT_NODE))).toEqual([]);
 });
 
-it("operates a browser with no other package there to load, native or not", async () => {
+it("operates a browser with no native, desktop, model or server package there to load", async () => {
   const { url, log } = await site();
-  const cwd = unpacked([], {
+  const cwd = unpacked(["fft.js"], {
     "main.js": `import { openBrowser } from "clx-agent/browser";
       const bus = await openBrowser({ url: "${url}" });
       await bus.run("look; fill Name Ada; click Save; read total");

@@ -1,9 +1,9 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { serveMcp } from "../../entries/mcp.ts";
 import type { Bus } from "../../runtime/bus.ts";
 import { onAbort } from "../../runtime/clock.ts";
 import { EXIT } from "../exit.ts";
-import { variables } from "../flags.ts";
+import { port, variables } from "../flags.ts";
 import { print } from "../output.ts";
 import { addSurfaceFlags, openSurface, orBlank, type SurfaceFlags } from "../surface-flags.ts";
 import { withBus } from "../with-bus.ts";
@@ -21,11 +21,6 @@ with its token, which is random unless CLX_TOKEN is set.
 Examples:
   claude mcp add clx -- npx --no-install clx mcp
   clx mcp --url http://localhost:3000 --headed --http 8931`;
-
-function port(value: string): number {
-  if (!/^\d{1,5}$/.test(value) || Number(value) > 65_535) throw new InvalidArgumentError("Give a port, 0 to 65535.");
-  return Number(value);
-}
 
 async function mcp(flags: Flags): Promise<void> {
   const source = {

@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { startRelay } from "../../socket/relay.ts";
-import { list } from "../flags.ts";
+import { list, port } from "../flags.ts";
 import { print, tell } from "../output.ts";
 
 const EXAMPLES = `
@@ -10,12 +10,6 @@ The URL goes to stdout. Whoever has it can operate the tab, so keep it as you wo
 Examples:
   clx serve --origins https://app.example.com
   clx run --tab 'ws://127.0.0.1:9229/ui?token=…' -e 'click nav-resources; look'`;
-
-function port(value: string): number {
-  if (!/^\d{1,5}$/.test(value) || Number(value) > 65_535)
-    throw new InvalidArgumentError("Give a port, from 0 to 65535.");
-  return Number(value);
-}
 
 async function serve(flags: { port: number; origins?: string[] }): Promise<void> {
   const relay = await startRelay({ ...flags, log: tell });
