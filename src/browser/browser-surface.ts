@@ -148,10 +148,16 @@ export class BrowserSurface extends DomSurface implements Surface {
 
   /** A key that was down when a dialog opened, or a page began to leave, must still come up. */
   override async input(events: RawInput[], permit: Permit): Promise<Outcome> {
-    const { interruptions, hands, activity, id } = this.#parts.tabs.current;
+    const tab = this.#parts.tabs.current;
+    const { interruptions, hands, activity, id } = tab;
     const ups = events.findIndex((event) => !("down" in event) || event.down);
     // What is typed into a page that is on its way out is lost.
     if (ups >= 0 && permit.signal && activity.has(id)) await activity.settle("navigation", permit.signal);
+    // A position or a key may be the first thing that a page gets, with no look to find its closed shadow roots.
+    if (ups >= 0)
+      await this.#reasking(async () => Promise.all((await tab.frames()).map((frame) => frame.examined()))).catch(
+        ignore,
+      );
     if (!interruptions.current(true) || !ups) return super.input(events, permit);
     hands.send(ups < 0 ? events : events.slice(0, ups), {}).catch(ignore);
     return ups < 0 ? {} : super.input(events.slice(ups), permit);
@@ -190,6 +196,8 @@ export class BrowserSurface extends DomSurface implements Surface {
     const [opened, count] = [tab.opened, tabs.all.length];
     const { chooser } = tab;
     tab.refused = undefined;
+    const { danger, signal } = args[0].permit;
+    if (signal) tab.confirming = danger !== "all" && danger.length > 0;
     this.logs.inputBegins();
     this.#delivering++;
     const verdict = await super.deliver(...args).finally(() => this.#delivering--);

@@ -23,6 +23,7 @@ export class RemoteFrame implements FrameLink {
   verdict: Verdict = {};
   readonly #interruptions: Interruptions;
   readonly #discovery: Discovery;
+  #examined = false;
   #glances: { queries: Query[]; answers: Promise<Answer[]> } | undefined;
 
   constructor(
@@ -70,8 +71,14 @@ export class RemoteFrame implements FrameLink {
     return this.call("list", [query]);
   }
 
+  /** Searches for closed shadow roots, unless that has been done. */
+  examined(): Promise<boolean> | undefined {
+    return this.#examined ? undefined : this.#discover(false);
+  }
+
   /** Says whether the document now sees more. */
   async #discover(handlers: boolean): Promise<boolean> {
+    this.#examined = true;
     const found = Promise.all([this.#discovery.closedRoots(), handlers && this.#discovery.handlers()]);
     return (await this.#interruptions.race(found)).includes(true);
   }

@@ -49,6 +49,10 @@ export class Tab implements DomHost {
   status: number = 0;
   /** The last navigation that the policy stopped. */
   refused: string | undefined;
+  /** The last input was one that the host confirmed. */
+  confirming: boolean = false;
+  /** Its page answers a form that the host confirmed, and to load it again would send that again. */
+  answersConfirmed: boolean = false;
   /** How many windows it has opened, some of which may not be tabs yet. */
   opened: number = 0;
   /** The file field whose chooser the page last opened. */
@@ -121,6 +125,16 @@ export class Tab implements DomHost {
     });
     session.on("Page.navigatedWithinDocument", ({ frameId, url }) => {
       if (frameId === this.id) this.url = url;
+    });
+    let posted: string | undefined;
+    const confirmed = new Set<string>();
+    session.on("Network.requestWillBeSent", ({ type, frameId, loaderId, request }) => {
+      if (type === "Document" && frameId === this.id) posted = request.method === "POST" ? loaderId : undefined;
+    });
+    session.on("Page.frameNavigated", ({ frame }) => {
+      if (frame.parentId) return;
+      if (frame.loaderId === posted && this.confirming) confirmed.add(frame.url);
+      this.answersConfirmed = frame.loaderId === posted && confirmed.has(frame.unreachableUrl ?? frame.url);
     });
     session.on("Network.responseReceived", ({ type, frameId, response }) => {
       if (type === "Document" && frameId === this.id) this.status = response.status;

@@ -89,7 +89,7 @@ export function windowVerbs(tabs: Tabs, refusal: (url: URL) => string | undefine
     const { targetInfos } = await tabs.browser.send("Target.getTargets", {});
     const line = (tab: Tab, index: number): string => {
       const { title = "", url = tab.url } = targetInfos.find(({ targetId }) => targetId === tab.id) ?? {};
-      return `tab ${index + 1} ${show(title)} ${url.slice(0, 200)}${tab === tabs.current ? " current" : ""}`;
+      return `tab ${index + 1} ${show(title)} ${url.replace(/(?<=^.{200}).+/, "…")}${tab === tabs.current ? " current" : ""}`;
     };
     return tabs.all.map(line).join("\n");
   }
@@ -112,8 +112,12 @@ export function windowVerbs(tabs: Tabs, refusal: (url: URL) => string | undefine
       await reloading(context, (tab) => tab.session.send("Page.navigateToHistoryEntry", { entryId: entry.id }));
     },
 
-    reload: (_command: unknown, context: Context): Promise<void> =>
-      reloading(context, (tab) => tab.session.send("Page.reload", {})),
+    async reload(_command: unknown, context: Context): Promise<void> {
+      await tabs.activity.settle("navigation", context.signal);
+      if (tabs.current.answersConfirmed)
+        throw new CommandError("refused", "reload would send a confirmed form a second time; use navigate");
+      await reloading(context, (tab) => tab.session.send("Page.reload", {}));
+    },
 
     async tab({ action, index, path }: Resolved<"tab">, context: Context): Promise<string | undefined> {
       if (action === "new") {

@@ -119,6 +119,7 @@ export class DesktopSurface extends ViewInspector implements Surface {
 
   async act(on: Found, action: Action, permit: Permit): Promise<Outcome> {
     const outcome = await act({ view: this.#view, hands: this.#hands, permit }, on, action);
+    this.#hands.forgetFocus();
     await this.#view.catchUp();
     this.#background.sawInput();
     return outcome;

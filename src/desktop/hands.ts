@@ -12,6 +12,13 @@ import type { WindowSystem } from "./window-system.ts";
 const LONG_TEXT = 200;
 const LONG_LINE = 20;
 
+/** Once no field had the focus, characters that follow one another are taken to go to none for this long. */
+const NO_FIELD_MS = 250;
+
+function isCharacter(event: RawInput): boolean {
+  return event.kind === "key" && event.down && /^(.|space)$/u.test(event.key);
+}
+
 function whole(notches: number): number {
   return Math.sign(notches) * Math.max(1, Math.round(Math.abs(notches)));
 }
@@ -31,6 +38,7 @@ export class Hands {
   readonly #view: DesktopView;
   #keyboard: Promise<unknown> = Promise.resolve();
   #field: Widget | undefined;
+  #noFieldAt = -Infinity;
 
   constructor(system: WindowSystem, view: DesktopView) {
     this.#system = system;
@@ -53,6 +61,11 @@ export class Hands {
     } finally {
       this.#view.noteInput();
     }
+  }
+
+  /** Something may have moved the focus. */
+  forgetFocus(): void {
+    this.#noFieldAt = -Infinity;
   }
 
   /** Resolves once no keys are on their way. */
@@ -98,13 +111,26 @@ export class Hands {
     const at = events.findIndex(({ kind }) => kind === "text");
     const typed = events[at];
     if (typed?.kind !== "text") {
+      if (events.some(isCharacter)) return { secret: await this.#pressCharacter(events, signal) };
+      if (events.some((event) => "down" in event && event.down)) this.forgetFocus();
       await this.#send(events, signal);
       return {};
     }
     if (at) await this.#send(events.slice(0, at), signal);
+    this.forgetFocus();
     const secret = await this.#type(typed.text, signal);
     const rest = events.slice(at + 1);
     return { secret: (rest.length > 0 && (await this.#deliver(rest, signal)).secret) || secret };
+  }
+
+  /** Says whether it went into a password field. Where no field has been seen, as in a game, the key goes out first. */
+  async #pressCharacter(events: RawInput[], signal?: AbortSignal): Promise<boolean> {
+    const known = this.#field && (await this.#focusedField());
+    await this.#send(events, signal);
+    if (known || performance.now() - this.#noFieldAt < NO_FIELD_MS) return !!known?.facts.secret;
+    const field = await this.#focusedField();
+    this.#noFieldAt = field ? -Infinity : performance.now();
+    return !!field?.facts.secret;
   }
 
   /** Says whether any of the text went into a password field. */

@@ -23,6 +23,7 @@ import {
 } from "./nodes.ts";
 import { roleOf } from "./roles.ts";
 import { isVirtual } from "./scrolling.ts";
+import { isSecret } from "./secret-fields.ts";
 import { styleOf } from "./styles.ts";
 
 export interface DomOptions {
@@ -105,6 +106,8 @@ export class DomTree implements Tree<Node> {
 
   name(node: Node): string {
     if (isElement(node)) return nameOf(this, node);
+    const editor = node.parentElement?.closest("[contenteditable]");
+    if (editor && isSecret(editor, this.options.secretFields)) return "•••";
     const text = node.nodeValue ?? "";
     const collapsed = text.replace(/[ \t\r\n]+/g, " ");
     return collapsed !== text && /^(pre|break)/.test(styleOf(elementOf(node)).whiteSpace) ? text : collapsed;

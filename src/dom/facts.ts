@@ -4,21 +4,15 @@ import type { Facts, Tree } from "../elements/tree.ts";
 import { isToggle } from "../elements/values.ts";
 import { dangersOf, dangersOfForm } from "./danger.ts";
 import { faceOf, isEditor } from "./faces.ts";
-import { activeElement, closest, formOf, is, matches } from "./nodes.ts";
+import { activeElement, closest, formOf, IGNORED, is, matches } from "./nodes.ts";
+import { isSecret } from "./secret-fields.ts";
 
 const MAX_OPTIONS = 300;
 const PLAIN_TYPES = /^(text|search|url|tel|email|checkbox|radio|range|button|submit|reset|image)$/;
 
-/** A "show password" switch turns the field into plain text, but what is in it is still a password. */
-const oncePasswords = new WeakSet<Element>();
-
-/** `named` is the host's selector for further fields that hold secrets. */
-export function isSecret(element: Element, named: string | undefined): boolean {
-  if (is(element, "input") && (element.type === "password" || /-password/.test(element.autocomplete)))
-    oncePasswords.add(element);
-  return (
-    oncePasswords.has(element) || element.hasAttribute("data-action-secret") || (!!named && matches(element, named))
-  );
+/** A list's options, without those that the host hides from us. */
+export function optionsOf(select: HTMLSelectElement): HTMLOptionElement[] {
+  return [...select.options].filter((option) => !option.closest(IGNORED));
 }
 
 export function optionLabel(option: HTMLOptionElement): string {
@@ -27,7 +21,11 @@ export function optionLabel(option: HTMLOptionElement): string {
 
 /** A control's value, unmasked. */
 export function controlValue(tree: Tree<Node>, element: HTMLElement, role: string): string | undefined {
-  if (is(element, "select")) return [...element.selectedOptions].map(optionLabel).join(", ");
+  if (is(element, "select"))
+    return optionsOf(element)
+      .filter(({ selected }) => selected)
+      .map(optionLabel)
+      .join(", ");
   if (is(element, "input") && element.type === "file")
     return [...(element.files ?? [])].map((file) => file.name).join(", ");
   if (isToggle(role) || role === "btn") return undefined;
@@ -80,6 +78,6 @@ export function factsOf(tree: Tree<Node>, element: HTMLElement, secretFields: st
     type:
       is(element, "input") && !PLAIN_TYPES.test(element.type) ? element.type : isEditor(element) ? "editor" : undefined,
     ...(is(element, "select") &&
-      !secret && { code: element.value, options: [...element.options].slice(0, MAX_OPTIONS).map(optionLabel) }),
+      !secret && { code: value && element.value, options: optionsOf(element).slice(0, MAX_OPTIONS).map(optionLabel) }),
   };
 }

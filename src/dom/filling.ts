@@ -3,7 +3,7 @@ import { chooseOption, isToggle, toggleState, tookValue } from "../elements/valu
 import { show } from "../language/strings.ts";
 import type { DomTree } from "./dom-tree.ts";
 import { isEditor } from "./faces.ts";
-import { controlValue, optionLabel } from "./facts.ts";
+import { controlValue, optionLabel, optionsOf } from "./facts.ts";
 import { activeElement, fire, is, takesText } from "./nodes.ts";
 
 /** What is left to do with input: type the value, click the control, pick one of its options, or work it by keys. */
@@ -26,7 +26,7 @@ export function setValue(element: HTMLInputElement | HTMLTextAreaElement, value:
 }
 
 function choose(select: HTMLSelectElement, value: string): void {
-  const options = [...select.options];
+  const options = optionsOf(select);
   const labelled = options.map((option) => ({ label: optionLabel(option), code: option.value }));
   const several = select.multiple && !labelled.some(({ label, code }) => label === value || code === value);
   const wanted = (several ? value.split(",").map(squeeze).filter(Boolean) : [value]).map(
@@ -115,7 +115,7 @@ export function finishTyping(tree: DomTree, element: HTMLElement, value: string)
   const rich = !is(element, "input") && !is(element, "textarea");
   const tidy = (text: string): string => (rich ? squeeze(text) : text.replace(/\r\n?/g, "\n"));
   const wanted = tidy(value);
-  const actual = tidy(controlValue(tree, element, "field") ?? "");
+  const actual = tidy(secret && rich ? element.textContent : (controlValue(tree, element, "field") ?? ""));
   if (secret ? actual !== wanted : !tookValue(wanted, actual)) {
     throw new Error(
       secret ? "the field did not keep the value as typed" : `the field holds ${show(actual)}, not ${show(value)}`,

@@ -3,7 +3,7 @@ import type { Answer, Listing, ListQuery, Pin, Query, View } from "../elements/q
 import { describeNode } from "../elements/readiness.ts";
 import type { Action } from "../runtime/surface.ts";
 import { type Survey, survey } from "./choices.ts";
-import { dangersOf, dangersOfForm } from "./danger.ts";
+import { marksOf, operated } from "./danger.ts";
 import { type DomOptions, DomTree } from "./dom-tree.ts";
 import { type FillStep, finishTyping, selectAll, startFill } from "./filling.ts";
 import { submitForm } from "./forms.ts";
@@ -11,6 +11,7 @@ import { Guard, type Verdict, type Watch } from "./guard.ts";
 import { activeElement, elementOf, formOf } from "./nodes.ts";
 import { Reverts } from "./reverts.ts";
 import { isVirtual, scrollBy } from "./scrolling.ts";
+import { notePasswordFields } from "./secret-fields.ts";
 
 /** A `Watch` as JSON: elements are keys. */
 export interface Arming extends Pick<Watch, "expects" | "inherited"> {
@@ -69,7 +70,7 @@ export class FrameAgent extends Probe<Node> implements FrameLink {
   begin({ expects, on, confirmed, inherited, trailing }: Arming): void {
     const dangers = (key: number): Element[] => {
       const node = this.nodeOf(key);
-      return node ? [...dangersOf(elementOf(node)), ...dangersOfForm(formOf(elementOf(node)))] : [];
+      return node ? [...marksOf(elementOf(node)), formOf(operated(elementOf(node))) ?? []].flat() : [];
     };
     const allowed = confirmed === "all" ? confirmed : confirmed.flatMap(dangers);
     const element = on ? this.element(on) : undefined;
@@ -79,6 +80,7 @@ export class FrameAgent extends Probe<Node> implements FrameLink {
     this.guard.watch = { expects, inherited, allowed, on: element };
     this.guard.verdict = {};
     this.guard.listen(true);
+    notePasswordFields(this.tree.knownRoots);
     if (!trailing) this.changes.mark();
   }
 
@@ -88,7 +90,7 @@ export class FrameAgent extends Probe<Node> implements FrameLink {
     try {
       const arrived = typed !== undefined && watch?.on && !verdict.missed && !verdict.refused;
       const field = watch?.on as HTMLElement;
-      return arrived ? this.#kept(field, { ...verdict, note: finishTyping(this.tree, field, typed) }) : verdict;
+      return arrived ? this.#kept(field, { note: finishTyping(this.tree, field, typed), ...verdict }) : verdict;
     } finally {
       this.guard.verdict = {};
       this.guard.watch = undefined;

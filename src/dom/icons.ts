@@ -1,3 +1,5 @@
+import { closest, IGNORED } from "./nodes.ts";
+
 /** Ends a name that was guessed from markup, which sets it apart from a label with the same word. */
 export const ICON = " icon";
 
@@ -9,9 +11,11 @@ const MEANINGS = new Set(
 
 /** A name for a control that shows only a picture: a tooltip inside it, or what its markup calls the picture. */
 export function iconName(control: HTMLElement): string {
-  const tip = control.querySelector("[title]")?.getAttribute("title");
+  const parts = (selector: string): Element[] =>
+    [...control.querySelectorAll(selector)].filter((part) => !closest(part, IGNORED));
+  const tip = parts("[title]")[0]?.getAttribute("title");
   if (tip) return tip;
-  const markup = [control, ...control.querySelectorAll("i,span,svg,use,img")]
+  const markup = [control, ...parts("i,span,svg,use,img")]
     .flatMap((element) => [...element.attributes])
     .map(({ name, value }) => (/class|id$|name|icon|href|src/.test(name) && value.length < 200 ? value : ""))
     .join(" ")

@@ -39,7 +39,9 @@ export function quote(template: string): string {
 
 /** Untrusted text as one quoted line of at most `max` characters, which cannot pose as anything but data. */
 export function show(text: string, max: number = 80): string {
-  return JSON.stringify(text.length > max ? `${text.slice(0, max)}…` : text).replace(/[\u0085\u2028\u2029]/g, "\\n");
+  return JSON.stringify(text.length > max ? `${text.slice(0, max)}…` : text)
+    .replace(/[\u0085\u2028\u2029]/g, "\\n")
+    .replace(/[\x7f-\x9f\u202d\u202e]/g, "\ufffd");
 }
 
 /** A value as it reads inside text. */

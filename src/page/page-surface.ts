@@ -118,6 +118,8 @@ export class PageSurface extends DomSurface implements Surface {
   }
 
   override async input(events: RawInput[], permit: Permit): Promise<Outcome> {
+    // No search has come before a press, so a frame in a new shadow root would have no guard.
+    if (events.some((event) => "down" in event && event.down)) void this.host.agents.map(({ tree }) => tree.roots);
     const outcome = await super.input(events, permit);
     const cursor = events.some(({ kind }) => kind === "move" || kind === "button") && this.#cursorFor(permit);
     if (!cursor) return outcome;

@@ -55,7 +55,10 @@ function plainUrl(url: string): string {
 /** A script's text. Its first line gives the language's version, and its comments say what a replay needs. */
 export function savedScript({ commands, closing, task, url, desktop, secrets, vars }: Saved): string {
   const hidden = new Set(secrets);
+  const typesHidden = (command?: Command): boolean => command?.type === "k" && command.text === MASK;
   const named = commands
+    // A password that was typed key by key is typed once.
+    .filter((command, index) => !typesHidden(command) || !typesHidden(commands[index - 1]))
     .filter((command) => !CHECKS.test(command.type) || !JSON.stringify(command).includes(MASK))
     .map((command) =>
       mapFields(command, (key, value, { target }) => {

@@ -45,6 +45,8 @@ export interface Context {
   secretsIn(text: string): string[];
   /** Tells the producer something beside the value. */
   note(text: string): void;
+  /** Echoes a statement that types, which otherwise waits for its result: where it lands is now known. */
+  echo(): void;
   /** The lasting form of each target that the command has found, in the order of its fields. */
   durables: (Target<number> | undefined)[];
   /** How many of its fields a `fill` had set when it failed. */

@@ -37,6 +37,8 @@ export class Run implements Owner {
   readonly #backlog = new Backlog();
   readonly #handed = new Set<Promise<void>>();
   readonly #failedChannels = new Set<string>();
+  /** The last target that a statement named. */
+  readonly #aim: { target?: unknown } = {};
   #open = true;
   #over = false;
   #started = false;
@@ -80,6 +82,7 @@ export class Run implements Owner {
   emit(event: BusEvent): void {
     if (event.type === "result" && !event.depth && !this.#over) {
       const { type: _type, ...result } = event;
+      if (result.command && "target" in result.command) this.#aim.target = result.command.target;
       if (this.report.results.push(result) > MAX_RESULTS) this.report.results.splice(0, MAX_RESULTS / 2);
     }
     this.#parts.emit(event);
@@ -171,7 +174,7 @@ export class Run implements Owner {
 
   #skip(item: Item | Pick<Statement, "kind" | "command" | "source">): void {
     if (item.kind === "statement" && this.report.skipped.length < MAX_SKIPPED)
-      this.report.skipped.push(this.#parts.world.secrets.redact(item.command, item.source).source);
+      this.report.skipped.push(this.#parts.world.secrets.redactSkipped(item.command, item.source, this.#aim));
   }
 
   /** Reports what could not even start. */

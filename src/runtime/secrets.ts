@@ -1,13 +1,16 @@
 import type { Found } from "../elements/queries.ts";
-import type { Command, Fields } from "../language/commands.ts";
+import { type Command, type Fields, nestedCommands } from "../language/commands.ts";
+import { parseChord } from "../language/keys.ts";
 import { printCommand } from "../language/printer.ts";
 import { literal, show, VARIABLE } from "../language/strings.ts";
 import { CommandError, SetupError } from "./errors.ts";
 import { type PolicyOptions, toOrigin } from "./policy.ts";
+import { escapeRegExp, spellings } from "./spellings.ts";
 import { isPicture } from "./surface.ts";
 
 export const MASK = "•••";
 const MAX_PASSWORDS = 100;
+const MAX_TYPED = 200;
 const LIKE_A_PASSWORD = /pas+w|passphrase|passcode|pwd|\bp(ass|w)\b/i;
 const AFTER_PASSWORD = new RegExp(`((?:${LIKE_A_PASSWORD.source})\\S{0,40}[ \\t]).+`, "gi");
 const FILLED_PASSWORD = new RegExp(
@@ -15,36 +18,40 @@ const FILLED_PASSWORD = new RegExp(
   "gi",
 );
 
-/** The forms in which a value turns up: as it is, in a URL, in a form's body, in JSON and in a listing. */
-function spellings(value: string): string[] {
-  const form = new URLSearchParams({ v: value }).toString().slice(2);
-  const whole = decodeURIComponent(form.replaceAll("+", " "));
-  const encoded = [form, encodeURIComponent(whole), encodeURI(whole)];
-  const lower = encoded.map((text) => text.replace(/%../g, (code) => code.toLowerCase()));
-  return [value, ...encoded, ...lower, JSON.stringify(value).slice(1, -1), value.replace(/\s+/g, " ").trim()].filter(
-    Boolean,
-  );
-}
+/** A statement that types one character. */
+const KEY_STATEMENT = /(?<=(?:^|[\s;{:])k )(?:[du]:)?(?:s-|shift[-+])?(?:\S|space|plus|minus|d?quote)(?=[\s;}]|$)/gimu;
 
 /** A field that was never found cannot say whether it takes a password, so its name decides, as a variable's does. */
 function namesPassword({ target, name, op = "to_have_value", value }: Fields): boolean {
   return op === "to_have_value" && !VARIABLE.test(`${value}`) && LIKE_A_PASSWORD.test(JSON.stringify([target, name]));
 }
 
+/** Whether a statement types text or a character, which is known to be of a password only once it has landed. */
+export function typesCharacters(command: Command): boolean {
+  if (command.type !== "k") return false;
+  const { modifiers = [], key = "" } = parseChord(command.key ?? "") ?? {};
+  return modifiers.every((each) => each === "shift") && /^(.?|space)$/u.test(key);
+}
+
 /** Keeps secrets and typed passwords out of everything that the runtime gives out. */
 export class Secrets {
   readonly #secrets = new Map<string, { value: string; origin?: string }>();
+  /** What stands in for each value that is masked wherever it turns up. */
   readonly #masks = new Map<string, string>();
   /** Text that was written into statements and typed into password fields. */
   readonly #passwords = new Set<string>();
-  #pattern: RegExp | undefined;
+  /** The `k` statements that typed into a password field, or look as if they were to. */
+  readonly #typing = new WeakSet<Command>();
+  /** What they have typed since other input last came between, once there has been any. */
+  #typed: string | undefined;
+  #replace: ((text: string) => string) | undefined;
 
   constructor(secrets: PolicyOptions["secrets"] = {}, home?: string) {
     for (const [name, given] of Object.entries(secrets)) {
       const { value, origin = home } = typeof given === "string" ? { value: given } : given;
       if (!value) throw new SetupError(`The secret ${name} is empty. Give it a value`);
       this.#secrets.set(name, { value, origin });
-      this.#addMask(value, `$${name}`);
+      this.#masks.set(value, `$${name}`);
     }
   }
 
@@ -52,9 +59,9 @@ export class Secrets {
     return [...this.#secrets.keys()];
   }
 
-  /** Whether `mask` has anything to hide. */
+  /** Whether there is anything for `mask` to find. */
   get any(): boolean {
-    return !!this.#pattern;
+    return this.#masks.size > 0;
   }
 
   valueFor(name: string): string | undefined {
@@ -81,8 +88,33 @@ export class Secrets {
     if (!text || this.#passwords.has(text) || this.#masks.has(text)) return;
     if (this.#passwords.size >= MAX_PASSWORDS) this.#passwords.delete([...this.#passwords][0] as string);
     this.#passwords.add(text).add(literal(text));
-    if (text.length >= (/[^a-z]/i.test(text) ? 6 : 10) && this.#masks.size < MAX_PASSWORDS * 8)
-      this.#addMask(text, MASK);
+    this.#addMask(text);
+  }
+
+  /** A `k` statement typed this into a password field, or with no `text` was meant to. A password may come in pieces. */
+  noteTyping(statement: Command, text: string = ""): void {
+    const before = this.#typed ?? "";
+    if (!("text" in statement && VARIABLE.test(`${statement.text}`))) this.#typing.add(statement);
+    this.#typed = (before + text).slice(0, MAX_TYPED);
+    if (!this.#passwords.has(before) && this.#masks.get(before) === MASK) this.#masks.delete(before);
+    this.#addMask(this.#typed);
+  }
+
+  /** Other input has come, so the next piece begins another password. */
+  endTyping(): void {
+    this.#typed &&= "";
+  }
+
+  /** A statement is shown that did not run. A `k` that follows a target named like a password was meant for that field. */
+  redactSkipped(command: Command, source: string, aimedAt: { target?: unknown }): string {
+    const visit = (each: Command): void => {
+      if ("target" in each) aimedAt.target = each.target;
+      const aimed = LIKE_A_PASSWORD.test(JSON.stringify(aimedAt.target) ?? "");
+      if (aimed && typesCharacters(each)) this.noteTyping(each);
+      nestedCommands(each).forEach(visit);
+    };
+    visit(command);
+    return this.redact(command, source).source;
   }
 
   /** A message without the passwords that it quotes, however short they are. */
@@ -92,11 +124,14 @@ export class Secrets {
 
   /** A copy of any value with the secrets in its text replaced. */
   mask<T>(value: T): T {
-    if (!this.#pattern || !value || isPicture(value)) return value;
-    if (typeof value === "string")
-      return value.replace(this.#pattern, (found) => this.#masks.get(found) as string) as T;
+    if (!this.any || !value) return value;
+    if (typeof value === "string") {
+      this.#replace ??= this.#replacer();
+      return this.#replace(value) as T;
+    }
+    if (typeof value !== "object" || isPicture(value)) return value;
     if (Array.isArray(value)) return value.map((item) => this.mask(item)) as T;
-    if (Object.getPrototypeOf(value) !== Object.prototype) return value;
+    if (Object.getPrototypeOf(value) !== Object.prototype) return this.#maskInstance(value);
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [this.mask(key), this.mask(item)])) as T;
   }
 
@@ -104,13 +139,18 @@ export class Secrets {
   redact(command: Command, source: string, guess: boolean = true): { command: Command; source: string } {
     const passwords = this.#passwords;
     const guessing = guess && LIKE_A_PASSWORD.test(source);
+    const typing = this.#typing;
     let hidden = false;
     function hide(this: Fields, key: string, value: string): unknown {
+      if (typing.has(value as unknown as Command)) {
+        hidden = true;
+        return { ...(value as unknown as Fields), key: undefined, action: undefined, text: MASK };
+      }
       if (!/^(value|text)$/.test(key) || !(passwords.has(value) || (guessing && namesPassword(this)))) return value;
       hidden = true;
       return MASK;
     }
-    const json = passwords.size || guessing ? JSON.stringify(command, hide) : "";
+    const json = passwords.size || guessing || this.#typed !== undefined ? JSON.stringify(command, hide) : "";
     const shown: Command = hidden ? JSON.parse(json) : command;
     return { command: this.mask(shown), source: this.mask(hidden ? printCommand(shown) : source) };
   }
@@ -124,14 +164,35 @@ export class Secrets {
 
   /** Any text without the passwords that have been typed, or the value that a `fill` gives after a password's name. */
   redactText(text: string): string {
-    const typed = [...this.#passwords].map((password) => password.replace(/[^\w]/g, "\\$&"));
+    const typed = [...this.#passwords].map((password) => escapeRegExp(password));
     const known = typed.length ? text.replace(new RegExp(`(?<!\\w)(${typed.join("|")})(?!\\w)`, "g"), MASK) : text;
-    return this.mask(known).replace(FILLED_PASSWORD, `$1${MASK}`);
+    const keyless = this.#typed === undefined ? known : known.replace(KEY_STATEMENT, MASK);
+    return this.mask(keyless).replace(FILLED_PASSWORD, `$1${MASK}`);
   }
 
-  #addMask(value: string, mask: string): void {
-    for (const spelling of spellings(value)) this.#masks.set(spelling, mask);
-    const longestFirst = [...this.#masks.keys()].sort((a, b) => b.length - a.length);
-    this.#pattern = new RegExp(longestFirst.map((text) => text.replace(/[^\w]/g, "\\$&")).join("|"), "g");
+  #addMask(password: string): void {
+    const telling = password.length >= (/[^a-z]/i.test(password) ? 6 : 10);
+    if (telling && !this.#masks.has(password)) this.#masks.set(password, MASK);
+    // The secrets come first, and stay.
+    if (this.#masks.size > this.#secrets.size + MAX_PASSWORDS)
+      this.#masks.delete([...this.#masks.keys()][this.#secrets.size] as string);
+    this.#replace = undefined;
+  }
+
+  #replacer(): (text: string) => string {
+    const masks = [...this.#masks].sort(([a], [b]) => b.length - a.length);
+    const pattern = new RegExp(masks.map(([value]) => `(${spellings(value)})`).join("|"), "g");
+    return (text): string =>
+      text.replace(pattern, (_all, ...groups) => masks[groups.findIndex(Boolean)]?.[1] as string);
+  }
+
+  /** What a handler gives stays what it is, unless its JSON, which is all that a producer gets, holds a secret. */
+  #maskInstance<T>(value: T): T {
+    try {
+      const json = JSON.stringify(value);
+      return this.mask(json) === json ? value : this.mask(JSON.parse(json));
+    } catch {
+      return value;
+    }
   }
 }

@@ -3,9 +3,10 @@ import type { Context } from "./context.ts";
 import { asCommandError, CommandError } from "./errors.ts";
 import type { Result, Started } from "./events.ts";
 import type { Scope } from "./executor.ts";
+import { typesCharacters } from "./secrets.ts";
 
 function typesText(command: Command): boolean {
-  return command.type === "fill" || (command.type === "k" && command.text !== undefined);
+  return command.type === "fill" || typesCharacters(command);
 }
 
 function holdsText(command: Command): boolean {
@@ -15,6 +16,7 @@ function holdsText(command: Command): boolean {
 /** The command with each of its targets replaced by the lasting one that was found for it. */
 function withDurables(command: Command, durables: (Target<number> | undefined)[]): Command {
   const [target, to] = durables;
+  if (!durables.length) return command;
   if (command.type === "fill" && "fields" in command) {
     const fields = command.fields.map((field, index) => ({ ...field, target: durables[index] ?? field.target }));
     return { ...command, fields };
@@ -31,6 +33,7 @@ export class Step {
   readonly #started: Started;
   readonly #began: number;
   readonly #notes: string[] = [];
+  #echoed = false;
 
   constructor(world: Context["world"], command: Command, source: string, scope: Scope, atMs: number) {
     const { owner, queue, schedule, signal, depth, headers } = scope;
@@ -49,6 +52,7 @@ export class Step {
       secretsIn: (text: string): string[] =>
         [...this.secrets].filter((name) => text.includes(secrets.valueFor(name) as string)),
       note: (text: string): void => void this.#notes.push(text),
+      echo: (): void => this.#echo(secrets.redact(command, source).source),
       durables: [],
     };
     // Whether text is a password is known only once its field has been found, so its echo waits until then.
@@ -100,14 +104,15 @@ export class Step {
   }
 
   #echo(source: string): void {
-    this.#scope.owner.emit({ type: "start", ...this.#started, source });
+    if (!this.#echoed) this.#scope.owner.emit({ type: "start", ...this.#started, source });
+    this.#echoed = true;
   }
 
   #finish(result: Omit<Result, "atMs" | "depth" | "tookMs">): void {
-    const { world, written } = this.context;
+    const { world } = this.context;
     const { tookMs } = this;
     const notes = this.#notes.length && { notes: world.secrets.mask(this.#notes) };
-    if (typesText(written)) this.#echo(result.source);
+    this.#echo(result.source);
     this.#scope.owner.emit({ type: "result", ...this.#started, ...result, tookMs, ...(notes || {}) });
   }
 }

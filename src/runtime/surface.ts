@@ -43,7 +43,7 @@ export interface Permit {
 export interface Outcome {
   /** What the producer should know, such as the form in which a masked field took the value. */
   note?: string;
-  /** Typed text went into a password field. */
+  /** Typed text, or a key's character, went into a password field. */
   secret?: boolean;
   /** The `next` of a fill, if it was found ready and nothing has begun that could change it. */
   next?: Found;
@@ -121,5 +121,5 @@ export interface Surface extends Inspector {
 }
 
 export function isPicture(value: unknown): value is Picture {
-  return typeof value === "object" && !!value && "mediaType" in value && "region" in value;
+  return typeof value === "object" && !!value && "mediaType" in value && typeof (value as Picture).region === "object";
 }

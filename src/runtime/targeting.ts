@@ -49,7 +49,7 @@ export async function clear(
   selector: Selector,
   need: Need,
   limit?: number,
-  extras?: Query & { submits?: boolean },
+  extras?: Query & { submits?: boolean; presses?: number },
   ready?: Found,
 ): Promise<Cleared> {
   const { policy, secrets } = context.world;
@@ -62,9 +62,12 @@ export async function clear(
   if (!policy.confirm)
     throw new CommandError("refused", `${what}, and nobody here can confirm it; it needs --allow danger`);
   const { source } = secrets.redact(context.written, context.source);
-  const agreed = await policy.confirm({ ...secrets.mask({ role, name, group }), source, signal: context.signal });
-  context.signal.throwIfAborted();
-  if (agreed !== true) throw new CommandError("refused", `${what}, and the user declined`);
+  // Each press of a double click may set it off.
+  for (let left = extras?.presses ?? 1; left; left--) {
+    const agreed = await policy.confirm({ ...secrets.mask({ role, name, group }), source, signal: context.signal });
+    context.signal.throwIfAborted();
+    if (agreed !== true) throw new CommandError("refused", `${what}, and the user declined`);
+  }
   // The page has had time to change, and the answer was about what was there before.
   const again = await locate(context, { pin: found.pin }, need, limit, extras);
   return { found: again, confirmed: [again] };
@@ -83,5 +86,6 @@ export async function delivering(context: Context, deliver: () => Promise<Outcom
 }
 
 export function actOn(context: Context, { found, confirmed }: Cleared, action: Action): Promise<Outcome> {
+  context.world.secrets.endTyping();
   return delivering(context, () => context.world.finder.act(found, action, permitOf(context, confirmed)));
 }

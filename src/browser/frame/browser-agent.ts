@@ -3,6 +3,7 @@ import { selectAll } from "../../dom/filling.ts";
 import { type Arming, FrameAgent } from "../../dom/frame-agent.ts";
 import type { Verdict } from "../../dom/guard.ts";
 import { IGNORED, takesText } from "../../dom/nodes.ts";
+import { isSecret } from "../../dom/secret-fields.ts";
 import type { Box, Point } from "../../elements/geometry.ts";
 import { textMarks } from "../../elements/marks.ts";
 import type { Answer, Query } from "../../elements/queries.ts";
@@ -52,6 +53,7 @@ export class BrowserAgent extends FrameAgent {
   /** The target that the last question missed. */
   #sought: { target: string; since: number; sweep?: Sweep } | undefined;
   #cover: CSSStyleSheet | undefined;
+  #fades: Animation[] = [];
 
   constructor(options: WorldOptions, report: (verdict: Verdict) => void) {
     super(document, "", options, report);
@@ -214,6 +216,11 @@ export class BrowserAgent extends FrameAgent {
       if (on || others.length < root.adoptedStyleSheets.length)
         root.adoptedStyleSheets = on ? [...others, cover] : others;
     }
+    // No selector picks a password that a switch has shown. An animation hides it and leaves the DOM alone.
+    for (const fade of this.#fades) fade.cancel();
+    this.#fades = (on ? this.tree.all(`input:not([type=password],${secret})`) : [])
+      .filter((field) => isSecret(field, undefined))
+      .map((field) => field.animate({ opacity: [0, 0] }, { fill: "both" }));
     return innerWidth;
   }
 

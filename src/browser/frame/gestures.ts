@@ -1,6 +1,7 @@
 import type { DomTree } from "../../dom/dom-tree.ts";
-import { controlValue, isSecret } from "../../dom/facts.ts";
+import { controlValue } from "../../dom/facts.ts";
 import { closest, IGNORED, is, isElement, isSubmitButton, takesText } from "../../dom/nodes.ts";
+import { isSecret } from "../../dom/secret-fields.ts";
 import { durableTarget } from "../../elements/durable.ts";
 import type { Need } from "../../elements/queries.ts";
 import { CONTROLS } from "../../elements/roles.ts";

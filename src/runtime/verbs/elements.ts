@@ -43,7 +43,10 @@ export const elementVerbs: Handlers = {
   look,
   scroll,
   async click({ target, button = "left", count = 1, timeout }: Resolved<"click">, context: Context): Promise<void> {
-    const cleared = await clear(context, selectorOf(target, context), "click", timeout, { acting: true });
+    const cleared = await clear(context, selectorOf(target, context), "click", timeout, {
+      acting: true,
+      presses: count,
+    });
     await actOn(context, cleared, { kind: "click", button, count });
   },
   async hover({ target, timeout }: Resolved<"hover">, context: Context): Promise<void> {

@@ -3,6 +3,7 @@ import { type Chord, parseChord } from "../../language/keys.ts";
 import type { Context } from "../context.ts";
 import { CommandError } from "../errors.ts";
 import { releaseLater, sendInput, TAP_MS } from "../raw-input.ts";
+import { typesCharacters } from "../secrets.ts";
 import type { RawInput } from "../surface.ts";
 import { actOn, clear, ONCE } from "../targeting.ts";
 import { glide, pause } from "../timing.ts";
@@ -23,19 +24,31 @@ async function typeSecret(text: string, names: string[], context: Context): Prom
   await actOn(context, cleared, { kind: "fill", value: text });
 }
 
+/** Sends input that may put `text` into a field. `whole` is the statement's text, of which that is a part. */
+async function write(context: Context, input: RawInput[], text: string, whole: string = ""): Promise<void> {
+  const { surface, secrets } = context.world;
+  let secret: boolean | undefined;
+  try {
+    ({ secret } = await sendInput(context, input));
+  } catch (error) {
+    // The statement is about to be shown with its failure, and the surface has not said where it was going.
+    const field = await surface.find({ focused: true }, "show", ONCE).catch(() => undefined);
+    secret = field && "facts" in field && field.facts.secret;
+    throw error;
+  } finally {
+    if (secret) {
+      // The password is the last thing that the text types: a name and a Tab may come before it, and a Return after.
+      for (const password of [whole, whole.match(/[^\t\r\n]+/g)?.at(-1) ?? ""]) secrets.notePassword(password);
+      secrets.noteTyping(context.written, text);
+    }
+  }
+}
+
 async function typeText(text: string, duration: number | undefined, context: Context): Promise<void> {
   const names = context.secretsIn(text);
   if (names.length) return typeSecret(text, names, context);
-  const { surface, secrets } = context.world;
   const type = async (part: string): Promise<void> => {
-    try {
-      if (part && (await sendInput(context, [{ kind: "text", text: part }])).secret) secrets.notePassword(text);
-    } catch (error) {
-      // The text is about to be shown with its failure, and the surface has not said where it was going.
-      const field = await surface.find({ focused: true }, "show", ONCE).catch(() => undefined);
-      if (field && "facts" in field && field.facts.secret) secrets.notePassword(text);
-      throw error;
-    }
+    if (part) await write(context, [{ kind: "text", text: part }], part, text);
   };
   if (!duration) return type(text);
   const characters = [...text];
@@ -50,19 +63,26 @@ async function typeText(text: string, duration: number | undefined, context: Con
 export async function k({ key, text, action, duration }: Resolved<"k">, context: Context): Promise<void> {
   if (key === undefined) return typeText(text ?? "", duration, context);
   const chord = parseChord(key) as Chord;
+  if (/^(ret|tab)$/.test(chord.key)) context.world.secrets.endTyping();
   if (chord.modifiers.length && context.queue.tap) await sendInput(context, []);
   // A modifier that an earlier `k d:` holds stays down after the chord.
   const modifiers = chord.modifiers.filter((modifier) => action === "up" || !context.world.held.has(`key ${modifier}`));
   const keys = [...modifiers, chord.key];
-  if (action) await sendInput(context, presses(keys, action === "down"));
+  const shifted = chord.modifiers.includes("shift") ? chord.key.toUpperCase() : chord.key;
+  const character = action === "up" ? "" : chord.key === "space" ? " " : shifted;
+  const press = async (input: RawInput[]): Promise<void> => {
+    await (typesCharacters({ type: "k", key }) ? write(context, input, character) : sendInput(context, input));
+    context.echo();
+  };
+  if (action) await press(presses(keys, action === "down"));
   else if (chord.modifiers.length && duration === undefined)
-    await sendInput(context, [...presses(keys, true), ...presses(keys, false)]);
+    await press([...presses(keys, true), ...presses(keys, false)]);
   else if (duration === undefined && !context.queue.channel) {
-    await sendInput(context, presses(keys, true));
+    await press(presses(keys, true));
     releaseLater(context, { kind: "key", key: chord.key, down: true });
   } else {
     context.schedule.due ??= context.world.clock.now();
-    await sendInput(context, presses(keys, true));
+    await press(presses(keys, true));
     await pause(context, duration ?? TAP_MS);
     await sendInput(context, presses(keys, false));
   }

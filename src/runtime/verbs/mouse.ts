@@ -59,10 +59,14 @@ export async function m(command: Resolved<"m">, context: Context): Promise<void>
   const { action, button = "left", count = 1, duration, relative, scroll, sideways = 0, last } = command;
   if (last && action === "click" && !duration && context.queue.last?.pin) {
     if (context.queue.tap) await sendInput(context, []);
-    const cleared = await clear(context, selectorOf({ last }, context), "click", undefined, { acting: true });
+    const cleared = await clear(context, selectorOf({ last }, context), "click", undefined, {
+      acting: true,
+      presses: count,
+    });
     await actOn(context, cleared, { kind: "click", button, count });
     return;
   }
+  if (action) context.world.secrets.endTyping();
   const to = await destination(command, context);
   const events: RawInput[] = [];
   if (to && duration) await glideTo(to, !!relative, duration, context);
