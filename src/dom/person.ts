@@ -1,8 +1,8 @@
 import type { MouseButton } from "../language/commands.ts";
 import { type Modifier, parseChord } from "../language/keys.ts";
 import type { Keystroke, Pointing } from "../senses/sources/person.ts";
-import { isSecret } from "./facts.ts";
 import { closest, IGNORED, isElement } from "./nodes.ts";
+import { isSecret } from "./secret-fields.ts";
 
 const BUTTONS: MouseButton[] = ["left", "middle", "right"];
 
