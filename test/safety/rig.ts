@@ -5,6 +5,7 @@ import { chromium } from "playwright-core";
 import { afterAll, beforeAll } from "vitest";
 import { findBrowser } from "../../src/browser/find-browser.ts";
 import { openBrowser } from "../../src/entries/browser.ts";
+import { machineSources } from "../../src/entries/node/sources.ts";
 import { createBus } from "../../src/runtime/bus.ts";
 import { createSenses } from "../../src/senses/senses.ts";
 import { SCRIPT_TAG } from "../conformance/web-scene.ts";
@@ -91,7 +92,7 @@ export function useWeb(kinds: Kind[]) {
     await page(
       "document.readyState === 'complete' || new Promise((loaded) => addEventListener('load', () => loaded()))",
     );
-    const newBus = (options) => createBus({ ...options, surface: bus.surface, senses: createSenses() });
+    const newBus = (options) => createBus({ ...options, surface: bus.surface, senses: createSenses(machineSources({})) });
     return {
       /** The page's own account, by a way that shares nothing with the product. */
       page,
