@@ -86,6 +86,7 @@ const own = await aseqdump("-p", clientOf("CLX midi1", "-i"));
 const midiMark = (channel = "") => [() => bus.run(`${channel}M pc ${marks}`), `Program change 0, program ${++marks}`];
 tell("midi", await between(own, () => bus.run(midi), midiMark()));
 tell("second port", await between(synth, () => bus.run("@midi2: M n 48 80", { script: true }), midiMark("@midi2: ")));
+own.child.kill();
 tell("own input", (await readings.take()).lines);
 
 // Another program's pad: a copy of ours, made by evemu.
