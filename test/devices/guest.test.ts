@@ -3,7 +3,10 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { LERP, MIDI_EXAMPLES, PAD_EXAMPLES } from "./examples.ts";
 import { runInGuest } from "./guest/boot.ts";
 
-const LIMIT_MS = 480_000;
+const LIMIT_MS = 900_000;
+/** Each process takes many seconds to start under emulation, so `npm run test:guest` has the rest. */
+const thorough = import.meta.env.MODE === "thorough";
+const exits = thorough ? ["SIGINT", "SIGKILL", "a crash"] : ["SIGKILL"];
 const canBoot = process.platform === "linux" && process.arch === "x64";
 
 describe.runIf(canBoot || process.env.CI)("in a Linux guest", () => {
@@ -17,7 +20,13 @@ describe.runIf(canBoot || process.env.CI)("in a Linux guest", () => {
 
   beforeAll(async () => {
     const script = (examples) => examples.map(([statement]) => statement).join("\n");
-    const plan = JSON.stringify({ pads: script(PAD_EXAMPLES), lerp: LERP, midi: script(MIDI_EXAMPLES) });
+    const plan = JSON.stringify({
+      pads: script(PAD_EXAMPLES),
+      lerp: LERP,
+      midi: script(MIDI_EXAMPLES),
+      exits,
+      doctor: thorough,
+    });
     output = await runInGuest([process.execPath, join(import.meta.dirname, "guest/main.mjs"), plan], LIMIT_MS);
   }, LIMIT_MS + 120_000);
 
@@ -64,7 +73,7 @@ describe.runIf(canBoot || process.env.CI)("in a Linux guest", () => {
 
   it("closing unplugs everything", () => expect(result("closed")).toBe(true));
 
-  it.each(["SIGINT", "SIGKILL", "a crash"])("%s leaves no note sounding and no pad behind", (name) => {
+  it.each(exits)("%s leaves no note sounding and no pad behind", (name) => {
     expect(result(name)).toEqual({
       plugged: 1,
       midi: [
@@ -76,7 +85,7 @@ describe.runIf(canBoot || process.env.CI)("in a Linux guest", () => {
     });
   });
 
-  it("clx doctor finds both, and names the ports", () => {
+  it.runIf(thorough)("clx doctor finds both, and names the ports", () => {
     expect(result("doctor")).toMatch(/^ok +pad .*\nok +midi .*aseqdump/);
   });
 });

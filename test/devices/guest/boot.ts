@@ -59,11 +59,11 @@ PATH=/usr/bin:/bin HOME=/dev/tmp TMPDIR=/dev/tmp chroot /host ${command.map(quot
 poweroff -f`;
     writeFileSync(join(root, "init"), init, { mode: 0o755 });
     await sh("find . | cpio -o -H newc --quiet > ../initrd", root);
-    const machine = "-accel tcg -cpu max -m 1024 -display none -monitor none -serial stdio -nic none -no-reboot";
+    const machine = "-accel tcg -cpu Nehalem -m 1024 -display none -monitor none -serial stdio -nic none -no-reboot";
     const qemu = spawn(
-      "nice",
+      "qemu-system-x86_64",
       [
-        ...["-n", "5", "qemu-system-x86_64", ...machine.split(" ")],
+        ...machine.split(" "),
         ...["-virtfs", "local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap"],
         ...["-kernel", join(cached, "vmlinuz"), "-initrd", join(work, "initrd")],
         // A busy host makes the kernel's check of its timer fail.

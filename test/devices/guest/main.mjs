@@ -6,11 +6,11 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openDevices } from "../../../dist/devices.js";
 
-const { pads, lerp, midi } = JSON.parse(process.argv[2]);
+const { pads, lerp, midi, exits, doctor } = JSON.parse(process.argv[2]);
 const tell = (name, value) => console.log(`\nRESULT ${JSON.stringify([name, value])}`);
 
 async function until(test, what) {
-  for (const deadline = Date.now() + 90_000; !(await test()); await sleep(20))
+  for (const deadline = Date.now() + 300_000; !(await test()); await sleep(100))
     if (Date.now() > deadline) throw new Error(`never saw ${what ?? test}`);
 }
 
@@ -147,11 +147,8 @@ const command = [`${dist}/clx.cjs`, "run", "-", "--device", "midi:aseqdump", "--
 const program = `const bus = await (await import("${dist}/devices.js")).openDevices({ devices: ["midi:aseqdump", "pad"] });
   process.on("SIGUSR2", () => { throw "the program crashed, as planned"; });
   await bus.stream(process.stdin.setEncoding("utf8"), { raw: true });`;
-for (const [name, args, signal] of [
-  ["SIGINT", command, "SIGINT"],
-  ["SIGKILL", command, "SIGKILL"],
-  ["a crash", ["--input-type=module", "-e", program], "SIGUSR2"],
-]) {
+for (const name of exits) {
+  const [args, signal] = name === "a crash" ? [["--input-type=module", "-e", program], "SIGUSR2"] : [command, name];
   const child = spawn(process.execPath, args, { stdio: ["pipe", "inherit", "inherit"] });
   const from = synth.events().length;
   child.stdin.write(HOLD);
@@ -162,5 +159,6 @@ for (const [name, args, signal] of [
   await until(() => synth.events().length >= from + 4 && !padNodes().length);
   tell(name, { plugged, midi: synth.events().slice(from).sort() });
 }
-tell("doctor", execFileSync(process.execPath, [`${dist}/clx.cjs`, "doctor", "pad", "midi"], { encoding: "utf8" }));
+if (doctor)
+  tell("doctor", execFileSync(process.execPath, [`${dist}/clx.cjs`, "doctor", "pad", "midi"], { encoding: "utf8" }));
 process.exit();
