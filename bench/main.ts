@@ -3,6 +3,7 @@ import { cpus, totalmem } from "node:os";
 
 const PARTS: Record<string, () => Promise<void>> = {
   language: async () => (await import("./core/language.ts")).benchLanguage(),
+  scale: async () => (await import("./core/scale.ts")).benchScale(),
   latency: async () => (await import("./core/latency.ts")).benchLatency(),
   devices: async () => (await import("./devices/index.ts")).benchDevices(),
   page: async () => (await import("./page/index.ts")).benchPage(),

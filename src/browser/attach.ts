@@ -41,7 +41,7 @@ export async function attach(endpoint: string): Promise<Transport> {
   } catch (error) {
     // A remote browser's address often holds its key in the query.
     throw new SetupError(
-      `No browser answers at ${endpoint.split("?")[0]} (${messageOf(error)}). Start one with --remote-debugging-port`,
+      `No browser answers at ${endpoint.split("?")[0]} (${messageOf(error)}). Start one with --remote-debugging-port and a --user-data-dir of its own`,
     );
   }
 }

@@ -2,6 +2,7 @@ import type { FinishReason, LanguageModel, ModelMessage } from "ai";
 import { ModelError, type ModelPart, type ModelRequest, type StreamModel } from "../agent/model.ts";
 import type { Message } from "../agent/tokens.ts";
 import { explain } from "./explain.ts";
+import { wellFormed } from "./well-formed.ts";
 
 /** Open models whose chat template writes the opening `<think>` for them. */
 const STARTS_IN_REASONING =
@@ -11,11 +12,6 @@ const SORTS_REASONING = /^(anthropic|google|openai\.responses)/;
 /** What some servers call a clean end, which the SDK does not know as one. */
 const CLEAN_ENDS = /^(eos|eos_token|end_turn|stop_sequence)$/i;
 const CACHE = { anthropic: { cacheControl: { type: "ephemeral" } } };
-
-/** Cutting text to length can leave half of an emoji, for which providers refuse the whole request. */
-function wellFormed(text: string): string {
-  return text.replace(/\p{Surrogate}/gu, "\ufffd");
-}
 
 function toSdk({ role, content: given, images }: Message, cached: boolean): ModelMessage {
   const content = wellFormed(given);

@@ -2,7 +2,12 @@ import { once } from "node:events";
 import { WebSocket } from "ws";
 import { CommandError, messageOf, SetupError } from "../runtime/errors.ts";
 import { Listeners } from "../runtime/events.ts";
+import { Watchdog } from "../runtime/watchdog.ts";
 import { type Message, type Reply, STOPPED } from "./protocol.ts";
+
+/** Long, since an app's own `confirm()` holds its page up until the person answers. */
+const SILENT_MS = 60_000;
+const GOODBYE_MS = 1000;
 
 /** A driver's connection to `clx serve`: one reply for each message. */
 export class TabLink {
@@ -12,6 +17,16 @@ export class TabLink {
   readonly #pending = new Map<unknown, (reply: Reply) => void>();
   /** So that a late reply to an earlier driver is never taken for ours. */
   readonly #prefix = crypto.randomUUID().slice(0, 8);
+  readonly #watchdog = new Watchdog({
+    limitMs: SILENT_MS,
+    owes: (): boolean => this.#pending.size > 0,
+    nudge: (): void => void this.send({ inspect: { offer: true } }),
+    giveUp: (): void => {
+      this.#end("the tab or clx serve is not responding");
+      // When the tab comes back, it is told that its driver has left.
+      this.#socket.terminate();
+    },
+  });
   #sent = 0;
   #ended: string | undefined;
 
@@ -19,12 +34,7 @@ export class TabLink {
     this.#socket = socket;
     socket.on("error", () => {});
     socket.on("message", (data) => this.#take(`${data}`));
-    socket.on("close", (_code, reason) => {
-      const error = `${reason}` || "the connection to clx serve closed";
-      if (!this.#ended) this.#interrupt(error);
-      this.#ended = error;
-      for (const [id, settle] of this.#pending) settle({ id, ok: false, error, code: "closed" });
-    });
+    socket.on("close", (_code, reason) => this.#end(`${reason}` || "the connection to clx serve closed"));
   }
 
   static async open(url: string): Promise<TabLink> {
@@ -43,6 +53,7 @@ export class TabLink {
     const id = `${this.#prefix}-${++this.#sent}`;
     if (this.#ended) return Promise.resolve({ id, ok: false, error: this.#ended, code: "closed" });
     this.#socket.send(JSON.stringify({ id, ...message }));
+    this.#watchdog.asked();
     return new Promise<Reply>((resolve) => this.#pending.set(id, resolve)).finally(() => this.#pending.delete(id));
   }
 
@@ -57,6 +68,15 @@ export class TabLink {
   close(): void {
     this.#ended ??= "the bus is closed";
     this.#socket.close();
+    // A server that hangs never answers the goodbye.
+    setTimeout(() => this.#socket.terminate(), GOODBYE_MS).unref();
+  }
+
+  #end(why: string): void {
+    if (!this.#ended) this.#interrupt(why);
+    this.#ended ??= why;
+    this.#watchdog.stop();
+    for (const [id, settle] of this.#pending) settle({ id, ok: false, error: this.#ended, code: "closed" });
   }
 
   #interrupt(why: string): void {
@@ -64,6 +84,7 @@ export class TabLink {
   }
 
   #take(text: string): void {
+    this.#watchdog.heard();
     if (text === STOPPED) this.#interrupt("the person stopped it in the tab");
     try {
       const reply = JSON.parse(text);

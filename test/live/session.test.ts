@@ -134,6 +134,30 @@ describe("a model that writes", () => {
     expect(typed()).toBe("a");
   });
 
+  it("is told why a reply with no text was turned down", async () => {
+    const { peer } = await live();
+    peer.send({ serverContent: { turnComplete: true, turnCompleteReason: "MALFORMED_FUNCTION_CALL" } });
+    expect(await peer.told()).toContain("the server ended it (MALFORMED_FUNCTION_CALL)");
+  });
+
+  it("is not broken off while it reasons on after a turn", async () => {
+    const { peer, clock, surface, passing } = await live();
+    peer.send({ serverContent: { turnComplete: true, interactionStatus: "IN_PROGRESS" } });
+    await peer.flushed();
+    surface.tree.append({ role: "status", children: ["Ready"] });
+    await clock.advance(5000);
+    await peer.flushed();
+    expect(peer.texts).toHaveLength(1);
+    peer.reply("#");
+    expect(await passing(peer.told())).toContain("Ready");
+  });
+
+  it("is sent no half of an emoji, and is named if it falls silent", async () => {
+    const { first, result, clock } = await live({ task: "Save \ud83d" });
+    expect(first).toContain("Save \ufffd");
+    expect(await clock.run(result)).toMatchObject({ status: "failed", answer: "the model has stopped answering" });
+  });
+
   it("never sees a secret", async () => {
     const secrets = { CODE: { value: "hunter2-x", origin: "*" } };
     const { peer, first, surface, passing } = await live({ bus: { secrets }, task: "Use hunter2-x" });

@@ -135,11 +135,8 @@ class Session {
     switch (part.type) {
       case "text":
         this.#replying(STALLED_MS);
-        if (!this.#written) {
-          this.#written = new WrittenReply();
-          this.#run(this.#written);
-        }
-        this.#written.push(part.text);
+        if (!this.#written) this.#run(this.#beginReply());
+        this.#written?.push(part.text);
         this.#meter.wrote(part.text);
         return onEvent?.(part);
       case "call":
@@ -157,6 +154,8 @@ class Session {
         return onEvent?.(part);
       case "end":
         this.#replying(0);
+        // With no text to cut, as after a malformed call, only this tells the model why nothing came of its reply.
+        if (part.cut && !this.#written) this.#run(this.#beginReply());
         this.#endReply(part.cut);
         return onEvent?.({ type: "written" });
       case "interrupted":
@@ -202,8 +201,13 @@ class Session {
     this.#replies.halt();
   }
 
+  #beginReply(): WrittenReply {
+    this.#written = new WrittenReply();
+    return this.#written;
+  }
+
   #endReply(cut?: string): void {
-    if (this.#written) this.messages.push({ role: "assistant", content: this.#bus.mask(this.#written.text) });
+    if (this.#written?.text) this.messages.push({ role: "assistant", content: this.#bus.mask(this.#written.text) });
     this.#written?.end(cut);
     this.#written = undefined;
   }
@@ -291,6 +295,7 @@ class Session {
     const { maxTurns = DEFAULT_LIVE_TURNS } = this.#options;
     if (this.usage.turns >= maxTurns) this.#finish(outOfTurns(maxTurns));
     else if (this.#fruitless < MAX_FRUITLESS) this.#tell(link, media);
+    else if (this.#asked) this.#finish({ status: "failed", answer: "the model has stopped answering" });
     else this.#finish({ status: "failed", answer: `${MAX_FRUITLESS} replies in a row led nowhere` });
   }
 

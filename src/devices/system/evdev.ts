@@ -98,8 +98,12 @@ class Reader {
       ];
       if (type === EV_KEY) this.#keys[value ? "add" : "delete"](code);
       else if (type === EV_ABS) Object.assign(this.#axes.get(code) ?? {}, { value });
-      else if (type === EV_SYN && code === SYN_DROPPED) this.#askForState();
-      else if (type === EV_SYN) report();
+      else if (type === EV_SYN) {
+        if (code === SYN_DROPPED) this.#askForState();
+        report();
+        // The rest is older than that state, and asking made the kernel drop the key events that would undo it.
+        if (code === SYN_DROPPED) return;
+      }
     }
   }
 

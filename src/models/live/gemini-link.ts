@@ -6,6 +6,7 @@ import { onAbort, sleepUntil } from "../../runtime/clock.ts";
 import { messageOf, SetupError } from "../../runtime/errors.ts";
 import type { Sound } from "../../runtime/senses.ts";
 import type { Picture } from "../../runtime/surface.ts";
+import { wellFormed } from "../well-formed.ts";
 import { connect, type Endpoint, isCongested, Refusal } from "./gemini-connection.ts";
 import { FUNCTION, partsOf, setup } from "./gemini-messages.ts";
 
@@ -43,12 +44,14 @@ export class GeminiLink implements LiveLink {
 
   tell(text: string): void {
     this.#markReplying();
-    this.#session?.sendRealtimeInput({ text });
+    this.#session?.sendRealtimeInput({ text: wellFormed(text) });
   }
 
   answer(id: string, output: string): void {
     this.#markReplying();
-    this.#session?.sendToolResponse({ functionResponses: [{ id, name: FUNCTION, response: { output } }] });
+    this.#session?.sendToolResponse({
+      functionResponses: [{ id, name: FUNCTION, response: { output: wellFormed(output) } }],
+    });
   }
 
   show({ data, mediaType }: Picture): boolean {

@@ -52,4 +52,6 @@ export function* partsOf(message: LiveServerMessage, speaks: boolean): Generator
   const reason = content.turnCompleteReason ?? "";
   if (content.turnComplete)
     yield { type: "end", cut: CLEAN_END.test(reason) ? undefined : `the server ended it (${reason})` };
+  // Text sent now would break off the reasoning that goes on after this turn.
+  if (content.turnComplete && content.interactionStatus === "IN_PROGRESS") yield { type: "reasoning", text: "" };
 }
