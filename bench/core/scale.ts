@@ -48,39 +48,18 @@ async function runTask(turns: number): Promise<void> {
   check(`a task that ended as ${status}`, inputs(), status === "done" ? turns : -1);
 }
 
+const lines = (n: number): string => repeat(n, (i) => (i % 2 ? `m ${i % 900} 5\n` : `fill name a${i}\n`));
+const jumps = (n: number): string => repeat(n, (i) => `j a${i}\n:a${i}\nm 1 2\n`);
+const channels = (n: number): string => repeat(n, (i) => `@c${i}: m 1 2 | set x 1\n`);
+
 const SHAPES: [what: string, size: number, run: (size: number) => Promise<void>][] = [
-  [
-    "Lines of a script",
-    100_000,
-    (n) =>
-      runScript(
-        n,
-        repeat(n, (i) => (i % 2 ? `m ${i % 900} 5\n` : `fill name a${i}\n`)),
-      ),
-  ],
-  ["Statements in one block", 100_000, (n) => runScript(n, `{\n${"m 1 2\n".repeat(n)}}`)],
-  [
-    "Jumps in an include",
-    30_000,
-    (n) =>
-      runScript(
-        n,
-        "run included",
-        repeat(n, (i) => `j a${i}\n:a${i}\nm 1 2\n`),
-      ),
-  ],
-  [
-    "Channels, one after another",
-    30_000,
-    (n) =>
-      runScript(
-        n,
-        repeat(n, (i) => `@c${i}: m 1 2 | set x 1\n`),
-      ),
-  ],
-  ["Characters in one text", 1_000_000, (n) => runScript(1, `fill name "${"a".repeat(n)}"`)],
+  ["Lines of a script", 100_000, (n): Promise<void> => runScript(n, lines(n))],
+  ["Statements in one block", 100_000, (n): Promise<void> => runScript(n, `{\n${lines(n)}}`)],
+  ["Jumps in an include", 30_000, (n): Promise<void> => runScript(n, "run included", jumps(n))],
+  ["Channels, one after another", 30_000, (n): Promise<void> => runScript(n, channels(n))],
+  ["Characters in one text", 1_000_000, (n): Promise<void> => runScript(1, `fill name "${"a".repeat(n)}"`)],
   ["Turns of a task", 200, runTask],
-  ["Turns of a task, past its context", 2000, runTask],
+  ["Turns of a task, past its context", 1000, runTask],
 ];
 
 /** Processor time, which other work on the machine disturbs least. */

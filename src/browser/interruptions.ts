@@ -3,6 +3,7 @@ import { CommandError } from "../runtime/errors.ts";
 
 /** How long a page may be busy before a call to it fails. */
 const ANSWER_MS = 15_000;
+const STILL_HUNG_MS = 1000;
 
 export const ASKS_TO_LEAVE = "the page asks whether to leave it";
 
@@ -30,6 +31,8 @@ export class Interruptions {
   leaving: boolean = false;
   /** Why the tab will never answer again. */
   fatal: string | undefined;
+  /** A script has kept the page from answering, and still does. */
+  hung: boolean = false;
   readonly #calls = new Set<() => void>();
 
   /** Call after changing any of the above. */
@@ -44,7 +47,8 @@ export class Interruptions {
     return leavingToo && this.leaving ? new Interrupted("blocked", "the page is loading another") : undefined;
   }
 
-  race<T>(call: Promise<T>, leavingToo: boolean = false, limit: number = ANSWER_MS): Promise<T> {
+  race<T>(call: Promise<T>, leavingToo: boolean = false, given?: number): Promise<T> {
+    const limit = given ?? (this.hung && !this.leaving ? STILL_HUNG_MS : ANSWER_MS);
     return new Promise((resolve, reject) => {
       const finish = (): void => {
         clearTimeout(timer);
@@ -58,14 +62,17 @@ export class Interruptions {
       const timer = setTimeout(
         () => {
           finish();
-          reject(
-            new CommandError("timeout", `the page has not ${this.leaving ? "loaded" : "answered"} in ${limit / 1000}s`),
-          );
+          this.hung ||= given === undefined && !this.leaving;
+          const why = `the page has not ${this.leaving ? "loaded" : "answered"} in ${(given ?? ANSWER_MS) / 1000}s`;
+          reject(new CommandError("timeout", this.hung ? `${why}; wait, or reload it` : why));
         },
         Math.min(limit, 2 ** 31 - 1),
       );
       this.#calls.add(check);
-      call.then(resolve, reject).finally(finish);
+      call.then(resolve, reject).finally(() => {
+        this.hung = false;
+        finish();
+      });
       check();
     });
   }

@@ -3,6 +3,7 @@ import { show } from "../language/strings.ts";
 import type { Context, Handlers } from "../runtime/context.ts";
 import { CommandError } from "../runtime/errors.ts";
 import { delivering } from "../runtime/targeting.ts";
+import { ignore } from "./cdp.ts";
 import { ASKS_TO_LEAVE, Interrupted } from "./interruptions.ts";
 import type { Tab } from "./tab.ts";
 import type { Tabs } from "./tabs.ts";
@@ -30,6 +31,8 @@ async function moving(
   const { activity, interruptions } = tab;
   if (interruptions.dialog) throw interruptions.current();
   interruptions.fatal = tab.refused = undefined;
+  // No navigation arrives while a script of the old page runs.
+  if (interruptions.hung) tab.session.send("Runtime.terminateExecution").catch(ignore);
   activity.inputBegins();
   try {
     await interruptions.race(go(), false, limit || Infinity);
@@ -71,7 +74,11 @@ export function windowVerbs(tabs: Tabs, refusal: (url: URL) => string | undefine
       tab.activity.begin(tab.id, 1000, true);
       await go(tab);
     };
-    return asInput(context, () => moving(tab, start, context.signal));
+    return asInput(context, async () => {
+      await moving(tab, start, context.signal);
+      const { leaving, dialog } = tab.interruptions;
+      if (leaving && !dialog) throw new CommandError("timeout", "the page has not loaded; its server has not answered");
+    });
   };
 
   async function numbered(index: number): Promise<Tab> {

@@ -188,10 +188,9 @@ export function extractActionBlocks(reply: string): string[] {
   return blocksIn(reply, closesFirst(reply)).filter((block) => plain.has(block));
 }
 
-/** A whole reply as it may be streamed: if it is unclear where its reasoning ends, only the blocks that are sure. */
-export function withoutDoubt(reply: string): string {
-  if (!closesFirst(reply)) return reply;
-  return extractActionBlocks(reply)
-    .map((block) => `~~~~~~~~action\n${block}\n~~~~~~~~\n`)
-    .join("");
+/** How a whole reply is to be read, unless that would run a block that `extractActionBlocks` doubts. */
+export function readingOf(reply: string): ReplyOptions | undefined {
+  const startsInReasoning = closesFirst(reply);
+  const sure = blocksIn(reply, startsInReasoning).length === extractActionBlocks(reply).length;
+  return sure ? { startsInReasoning } : undefined;
 }

@@ -1,5 +1,5 @@
 import { textOf } from "../elements/text.ts";
-import { withoutDoubt } from "../language/reply-reader.ts";
+import { readingOf } from "../language/reply-reader.ts";
 import { show } from "../language/strings.ts";
 import { Bus, type BusOptions } from "../runtime/bus.ts";
 import { CommandError } from "../runtime/errors.ts";
@@ -104,7 +104,10 @@ export class PageBus extends Bus {
 
   /** Runs the action blocks of a whole reply, or of a stream as it arrives. A failure ends the reply. It never rejects. */
   async runActionBlocks(reply: string | AsyncIterable<string>, options?: StreamOptions): Promise<BlocksResult> {
-    const { results, error } = await this.stream(typeof reply === "string" ? [withoutDoubt(reply)] : reply, options);
+    const whole = typeof reply === "string";
+    const reading = whole && options?.startsInReasoning === undefined ? readingOf(reply) : {};
+    if (!reading) return { ran: 0, errors: ["nothing ran: a </think> inside a fence may or may not end reasoning"] };
+    const { results, error } = await this.stream(whole ? [reply] : reply, { ...options, ...reading });
     const errors = results.flatMap((each) => (each.ok || each.tried ? [] : `${each.source}: ${each.error}`));
     return {
       ran: results.filter(({ ok, source }) => ok && !ENDINGS.test(source)).length,

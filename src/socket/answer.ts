@@ -23,7 +23,7 @@ export function parseMessage(data: unknown): Message {
   }
 }
 
-function inspect(bus: PageBus, question: NonNullable<Message["inspect"]>, signal: AbortSignal): unknown {
+async function inspect(bus: PageBus, question: NonNullable<Message["inspect"]>, signal: AbortSignal): Promise<unknown> {
   if (question !== Object(question)) throw malformed('"inspect" is an object');
   if ("list" in question) return bus.surface.list(question.list);
   if ("test" in question) return bus.surface.until(question.test, ONCE);
@@ -38,7 +38,12 @@ async function perform(bus: PageBus, message: Message, results: Result[], signal
   if (shape === "dsl" && typeof dsl !== "string") throw malformed('"dsl" is a string');
   if (shape === "script" && !Array.isArray(script)) throw malformed('"script" is a list of commands');
   if (shape === "stop") return bus.stop();
-  if (message.inspect !== undefined) return bus.mask((await inspect(bus, message.inspect, signal)) as string);
+  if (message.inspect !== undefined) {
+    const seen = await inspect(bus, message.inspect, signal).catch((error) => {
+      throw error instanceof TypeError ? malformed('"inspect" is not a question that this version knows') : error;
+    });
+    return bus.mask(seen as string);
+  }
   let ended: (() => void) | undefined;
   const joined =
     join &&
@@ -61,13 +66,23 @@ async function perform(bus: PageBus, message: Message, results: Result[], signal
   return last?.value;
 }
 
+/** The reply must be able to carry it. */
+function idOf({ id = null }: Message): unknown {
+  try {
+    JSON.stringify([[id]]);
+    return id;
+  } catch {
+    throw malformed('"id" is nested too deeply');
+  }
+}
+
 /** Does what a message asks, and gives the reply as JSON. It never rejects. */
 export async function answer(bus: PageBus, read: () => Message, signal: AbortSignal): Promise<string> {
   const results: Result[] = [];
   let id: unknown = null;
   try {
     const message = read();
-    id = message.id ?? null;
+    id = idOf(message);
     const value = await perform(bus, message, results, signal);
     return JSON.stringify({ id, ok: true, value, results } satisfies Reply);
   } catch (thrown) {

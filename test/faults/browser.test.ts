@@ -90,6 +90,29 @@ test("a slow server is not taken for a hung browser, and one that dies is named"
   expect(await loading).toMatch(/could not open .*ERR_(EMPTY_RESPONSE|CONNECTION)/);
 });
 
+test("a page that hangs is named, and reload ends its script, but does not succeed while its server is silent", async () => {
+  const asked = [];
+  let silent = false;
+  const spin = "const r = new XMLHttpRequest(); r.open('GET', '/spin', false); r.send(); for (;;);";
+  const url = await serve((request, response) => {
+    asked.push(request.url);
+    if (!silent) response.setHeader("content-type", "text/html").end(`<button onclick="${spin}">Spin</button>`);
+  });
+  const { bus } = await open({ url });
+  const timedOut = async (statement, path) => {
+    asked.length = 0;
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
+    vi.advanceTimersByTime(process.uptime() * 1000);
+    const work = bus.run(statement).catch((error) => error.message);
+    await until("the request", () => asked.includes(path));
+    return hurried(work).finally(() => vi.useRealTimers());
+  };
+  expect(await timedOut("click Spin", "/spin")).toBe("the page has not answered in 15s; wait, or reload it");
+  await bus.run("reload; expect Spin");
+  silent = true;
+  expect(await timedOut("reload", "/")).toMatch(/the page has not loaded/);
+});
+
 test("a browser that never answers as it starts is ended", async () => {
   holdWatchdogs();
   const temp = folder({ browser: "#!/bin/sh\nsleep 600\n" });

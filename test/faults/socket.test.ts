@@ -58,6 +58,7 @@ test("a tab that hangs fails the run, and lets go once it is back; one that only
 test.each([
   [`{"dsl":"${"a".repeat(1e6)}"}`, "at most 1000000 characters"],
   [`{"id":${"[".repeat(1e5)}${"]".repeat(1e5)},"dsl":"k a"}`, '"id" is'],
+  ['{"inspect":{"test":{}}}', "not a question"],
 ])("a message that is bad gets a reply that says why (%#)", async (text, message) => {
   const surface = new MemorySurface(form());
   const reply = await answer(createBus({ surface }), () => parseMessage(text), new AbortController().signal);

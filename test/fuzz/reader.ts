@@ -1,5 +1,5 @@
 import { deepStrictEqual, ok } from "node:assert";
-import { extractActionBlocks, ReplyReader, withoutDoubt } from "../../src/language/reply-reader.ts";
+import { extractActionBlocks, ReplyReader, readingOf } from "../../src/language/reply-reader.ts";
 
 const MARKS = "~".repeat(500);
 const FIRST = "```action\nin reasoning\0\n```\n";
@@ -22,8 +22,9 @@ function read(chunks: string[], startsInReasoning = false) {
 /** A split changes nothing, a whole reply is read as it says, and no text gets out of reasoning or a longer fence. */
 export function fuzz(text: string): void {
   for (const held of [false, true]) deepStrictEqual(read(text.split(""), held), read([text], held));
-  const sure = read([withoutDoubt(text)]).blocks.map((block) => block.trim());
-  deepStrictEqual(sure, extractActionBlocks(text));
+  const reading = readingOf(text);
+  const sure = read([text], reading?.startsInReasoning).blocks.map((block) => block.trim());
+  if (reading) deepStrictEqual(sure, extractActionBlocks(text));
   if (!text.includes("</think>")) deepStrictEqual(read([`<think>${text}</think>`]).blocks, []);
   if (!text.includes("~".repeat(100))) deepStrictEqual(read([`${MARKS}\n${text}\n${MARKS}`]).blocks, []);
   if (!text.includes("\0"))

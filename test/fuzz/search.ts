@@ -32,15 +32,15 @@ function mutate(text: string, corpus: string[], words: string[]): string {
   return (text.slice(0, start) + piece + text.slice(end)).slice(0, MAX_CHARS);
 }
 
-/** Mutates inputs for this much processor time, keeping each that brings a counter to a new power of two. */
+/** Mutates inputs for this long, keeping each that brings a counter to a new power of two. */
 export async function search({ fuzz, counters, seeds, words }: Target, seconds: number) {
   const reached = counters.map((group) => Object.keys(group).map(() => 0));
   const corpus: string[] = [];
   /** The shortest input for each place and kind of failure. */
   const findings = new Map<string, { input: string; error: Error }>();
-  const began = process.cpuUsage();
+  const end = performance.now() + seconds * 1000;
   let runs = 0;
-  for (; runs % 100 || process.cpuUsage(began).user < seconds * 1e6; runs++) {
+  for (; runs < seeds.length || performance.now() < end; runs++) {
     let input = seeds[runs] ?? oneOf(corpus);
     for (let edits = runs < seeds.length ? 0 : 1 + below(3); edits; edits--) input = mutate(input, corpus, words);
     try {

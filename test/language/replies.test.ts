@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { extractActionBlocks, withoutDoubt } from "../../src/language/reply-reader.ts";
+import { extractActionBlocks, readingOf } from "../../src/language/reply-reader.ts";
 import { readReply } from "./read.ts";
 
 const F = "```";
@@ -61,8 +61,13 @@ test.each(["", "k ", 'k "cut short'])("reasoning may end inside a block that it 
 test("a quoted closing tag does not free the quoted block after it", () => {
   const reply = `The page says:\n~~~\n</think>\n${NO}~~~\n`;
   expect(extractActionBlocks(reply)).toEqual([]);
-  expect(readReply([withoutDoubt(reply)]).sources).toEqual([]);
-  expect(readReply([withoutDoubt(`${NO}</think>\n${YES}`)]).sources).toEqual(["k y"]);
+  expect(readingOf(reply)).toBeUndefined();
+  expect(readingOf(`${NO}</think>\n${YES}`)).toEqual({ startsInReasoning: true });
+});
+
+test("a whole reply that has reasoning keeps the tildes at the end of a statement", () => {
+  const reply = `</think>\n${F}action\n! echo ${"~".repeat(12)}`;
+  expect(readReply([reply], readingOf(reply)).sources).toEqual([`! echo ${"~".repeat(12)}`]);
 });
 
 test("prose is kept whole, without reasoning, and tags and fences in a statement are its text", () => {

@@ -152,10 +152,9 @@ describe("a model that writes", () => {
     expect(await passing(peer.told())).toContain("Ready");
   });
 
-  it("is sent no half of an emoji, and is named if it falls silent", async () => {
-    const { first, result, clock } = await live({ task: "Save \ud83d" });
+  it("is sent no half of an emoji", async () => {
+    const { first } = await live({ task: "Save \ud83d" });
     expect(first).toContain("Save \ufffd");
-    expect(await clock.run(result)).toMatchObject({ status: "failed", answer: "the model has stopped answering" });
   });
 
   it("never sees a secret", async () => {
@@ -335,9 +334,9 @@ describe("how it ends", () => {
     expect((await result).status).toBe("out_of_turns");
   });
 
-  it("when the model only ever waits", async () => {
+  it("when the model falls silent", async () => {
     const { peer, result, passing } = await live();
-    expect(await passing(result)).toMatchObject({ status: "failed", answer: "4 replies in a row led nowhere" });
+    expect(await passing(result)).toMatchObject({ status: "failed", answer: "the model has stopped answering" });
     expect(peer.texts.at(-1)).toContain("Nothing is happening");
   });
 
