@@ -1,3 +1,4 @@
+import { REQUEST_MS } from "../dom/activity.ts";
 import type { Resolved } from "../language/commands.ts";
 import { show } from "../language/strings.ts";
 import type { Context, Handlers } from "../runtime/context.ts";
@@ -153,6 +154,7 @@ export function windowVerbs(tabs: Tabs, refusal: (url: URL) => string | undefine
         throw new CommandError("failed", `this ${dialog.type} dialog takes no text`);
       tab.interruptions.dialog = undefined;
       const answer = async (): Promise<void> => {
+        if (dialog.type === "beforeunload" && action === "accept") tab.activity.begin(tab.id, REQUEST_MS, true);
         await tab.session.send("Page.handleJavaScriptDialog", {
           accept: action === "accept",
           promptText: text ?? dialog.defaultPrompt,

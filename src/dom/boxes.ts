@@ -48,7 +48,7 @@ export function boxOf(node: Node): Box | undefined {
     const drawn =
       wrapper.childElementCount > 1 &&
       !node.closest("label") &&
-      !wrapper.textContent?.trim() &&
+      /^(\s|on|off|yes|no)*$/i.test(wrapper.textContent ?? "") &&
       !wrapper.querySelector("label,input~input");
     const stand = (drawn && boxOf(wrapper)) || label;
     if (stand) return stand;

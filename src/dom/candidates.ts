@@ -1,7 +1,7 @@
-import { NEARBY_LEVELS } from "./names.ts";
+import { HINTS, NEARBY_LEVELS } from "./names.ts";
 import { childrenOf, FIELDS, is, matches, parentOf } from "./nodes.ts";
 
-const NAMING = ["aria-label", "title", "alt", "placeholder", "aria-placeholder"];
+const NAMING = ["aria-label", "alt", ...HINTS];
 const INPUT_NAMING = ["value", "name", "type"];
 const NAMED = `${NAMING.map((name) => `[${name}]`)},[aria-labelledby],input,select,textarea`;
 const UNLABELLED = `${FIELDS},[role=checkbox],[role=switch],[role=radio],[role=combobox],[role=slider],[role=textbox]`;
@@ -35,6 +35,8 @@ export function candidatesOf(top: Node, roots: (Document | ShadowRoot)[], words:
   const mark = (node: Node | null | undefined): void => {
     for (let at = node; at && !marked.has(at); at = parentOf(at)) marked.add(at);
   };
+  // A slider may have two handles, and a custom control comes after the hidden field that it stands for.
+  const markFields = (holder: Element): void => [...holder.querySelectorAll(UNLABELLED)].slice(0, 3).forEach(mark);
   const longest = words.split(" ").reduce((best, word) => (word.length > best.length ? word : best));
   for (const seed of seedsOf(roots, longest)) {
     mark(seed);
@@ -49,11 +51,9 @@ export function candidatesOf(top: Node, roots: (Document | ShadowRoot)[], words:
       if (level > NEARBY_LEVELS) continue;
       const { previousElementSibling: before, nextElementSibling: after } = beside as Element;
       for (const field of [before, after, is(after, "br") ? after.nextElementSibling : null])
-        if (field)
-          mark(
-            matches(field, UNLABELLED) ? field : field.childElementCount < 9 ? field.querySelector(UNLABELLED) : null,
-          );
-      if (!searched.has(around) && around.childElementCount < 20) mark(around.querySelector(UNLABELLED));
+        if (field && matches(field, UNLABELLED)) mark(field);
+        else if (field && field.childElementCount < 9) markFields(field);
+      if (!searched.has(around) && around.childElementCount < 20) markFields(around);
       searched.add(around);
     }
   }

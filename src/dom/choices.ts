@@ -3,7 +3,7 @@ import { match } from "../elements/matching.ts";
 import type { Probe } from "../elements/probe.ts";
 import { labelOf } from "../elements/readiness.ts";
 import { fold } from "../elements/text.ts";
-import { everyNode, lineage } from "../elements/tree.ts";
+import { everyNode, isFoldedAway, isPopup, lineage } from "../elements/tree.ts";
 import { show } from "../language/strings.ts";
 import type { DomTree } from "./dom-tree.ts";
 import { faceOf } from "./faces.ts";
@@ -39,7 +39,8 @@ export function survey(probe: Probe<Node> & { tree: DomTree }, control: HTMLElem
   const near = { x, y: y - NEAR_PX, width, height: height + 2 * NEAR_PX };
   const around = lineage(tree, control);
   const floatsNear = (node: Node): unknown => {
-    const box = !around.includes(node) && !face.contains(node) && tree.layout(node)?.floats && tree.box(node);
+    if (face.contains(node)) return isPopup(tree, node, face);
+    const box = !around.includes(node) && tree.layout(node)?.floats && tree.box(node);
     return box && overlap(box, near);
   };
   const inList = (node: Node): boolean =>
@@ -71,8 +72,8 @@ export function survey(probe: Probe<Node> & { tree: DomTree }, control: HTMLElem
     shows: popup && [...parts, open ? "" : `${typed ?? ""}`].some((part) => fold(part) === fold(label)),
     filter: popup && filter ? probe.keyOf(filter) : undefined,
     offered: tree
-      .all("[role=option],[role=radio],[type=radio]")
-      .filter((node) => tree.box(node) && inList(node))
+      .all("[role=option],[role=treeitem],[role=radio],[type=radio]")
+      .filter((node) => tree.box(node) && inList(node) && !isFoldedAway(tree, node))
       .slice(0, MAX_OFFERED)
       .map((node) => show(labelOf(tree, node), 40)),
   };

@@ -67,9 +67,13 @@ export abstract class DomSurface extends ViewInspector {
   }
 
   async input(events: RawInput[], permit: Permit): Promise<Outcome> {
-    const { typed, secret, note } = await this.deliver({ permit }, () => this.host.hands.send(events, permit));
+    const { typed, secret, note, dropped } = await this.deliver({ permit }, () => this.host.hands.send(events, permit));
     const unheard = !typed && events.some((event) => event.kind === "text" && event.text.trim());
-    return { secret, note: note ?? (unheard ? "the keys were sent, but no field took them as text" : undefined) };
+    return {
+      secret,
+      dropped,
+      note: note ?? (unheard ? "the keys were sent, but no field took them as text" : undefined),
+    };
   }
 
   async act(on: Found, action: Action, permit: Permit): Promise<Outcome> {

@@ -165,7 +165,7 @@ export class DomTree implements Tree<Node> {
   }
 
   standsFor(over: Node, node: Node): boolean {
-    return isElement(node) && !closest(over, IGNORED) && standsFor(over as HTMLElement, node);
+    return !closest(over, IGNORED) && standsFor(over as HTMLElement, elementOf(node));
   }
 
   virtual(node: Node): boolean {

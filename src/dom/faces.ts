@@ -25,12 +25,14 @@ export function isEditor(element: HTMLElement): boolean {
 /** The element that a person sees as this field. */
 export function faceOf(field: HTMLElement): HTMLElement {
   const editor = isEditor(field);
+  const another = (other: HTMLElement): boolean => !field.contains(other) && other.offsetWidth > 2;
   let face: HTMLElement | undefined = field;
   for (let level = 0; face && level <= FACE_LEVELS && !is(face, "body"); level++, face = parentOf(face)) {
     const { borderBottomWidth, boxShadow } = styleOf(face);
     if (editor) {
       if (level && face.offsetHeight > TINY_PX && face.offsetWidth > WRAPPER_PX) return face;
-    } else if (face.offsetHeight > MAX_FACE_PX || face.querySelectorAll(FIELDS)[1]) break;
+    } else if (level && face.role === "combobox") return face;
+    else if (face.offsetHeight > MAX_FACE_PX || [...face.querySelectorAll<HTMLElement>(FIELDS)].some(another)) break;
     else if (borderBottomWidth !== "0px" || boxShadow !== "none" || (level && isPainted(face))) return face;
   }
   return field;
@@ -38,6 +40,11 @@ export function faceOf(field: HTMLElement): HTMLElement {
 
 /** Whether an element that lies over a field is part of it, as a placeholder or a drawn tick is, and so is no cover. */
 export function standsFor(over: HTMLElement, field: HTMLElement): boolean {
+  // A caption that lets the pointer through to the shape under it.
+  if (styleOf(field).pointerEvents === "none" && !field.matches(`${FIELDS},a,button,[role]`)) {
+    const under = over.compareDocumentPosition(field) === Node.DOCUMENT_POSITION_FOLLOWING;
+    if (under && !is(over.parentElement, "body") && over.parentElement?.contains(field)) return true;
+  }
   if (!field.matches(`${FIELDS},[role=textbox]`) || closest(over, "a[href],button,[role=button]")) return false;
   const face = faceOf(field);
   const wrapper = face === field ? parentOf(field) : face;

@@ -1,11 +1,12 @@
 import { FILLABLE } from "../elements/roles.ts";
 import { squeeze, textOf } from "../elements/text.ts";
-import type { Facts, Tree } from "../elements/tree.ts";
+import { type Facts, isPopup, type Tree } from "../elements/tree.ts";
 import { isToggle } from "../elements/values.ts";
 import { dangersOf, dangersOfForm } from "./danger.ts";
 import { faceOf, isEditor } from "./faces.ts";
 import { activeElement, closest, formOf, IGNORED, is, matches } from "./nodes.ts";
 import { isSecret } from "./secret-fields.ts";
+import { styleOf } from "./styles.ts";
 
 const MAX_OPTIONS = 300;
 const PLAIN_TYPES = /^(text|search|url|tel|email|checkbox|radio|range|button|submit|reset|image)$/;
@@ -31,9 +32,12 @@ export function controlValue(tree: Tree<Node>, element: HTMLElement, role: strin
   if (isToggle(role) || role === "btn") return undefined;
   // An editor shows its text, and a custom select its choice, beside a field that is empty.
   if (isEditor(element) || (role === "combobox" && is(element, "input") && !element.value)) {
-    const instead = (_node: Node, inner: string): string | undefined =>
-      /^(btn|listbox)$/.test(inner) ? "\n" : undefined;
-    const drawn = textOf(tree, faceOf(element), { limit: 20_000, instead });
+    const face = faceOf(element);
+    const instead = (node: Node, inner: string): string | undefined =>
+      /^(btn|listbox)$/.test(inner) || is(node, "label") || (role === "combobox" && isPopup(tree, node, face))
+        ? "\n"
+        : undefined;
+    const drawn = textOf(tree, face, { limit: 20_000, instead });
     return role === "combobox"
       ? squeeze(drawn.replace(/\s*\n\s*/g, ", "))
       : drawn.replace(/^(\s*\d+\n)+/, "").replaceAll("\u00a0", " ");
@@ -41,7 +45,24 @@ export function controlValue(tree: Tree<Node>, element: HTMLElement, role: strin
   if (is(element, "input") || is(element, "textarea") || is(element, "progress") || is(element, "meter"))
     return `${element.value}`;
   const given = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
-  return given ?? (role === "field" || role === "combobox" ? textOf(tree, element).replace(/^\u200b$/, "") : undefined);
+  const instead = (node: Node): string | undefined =>
+    role === "combobox" && isPopup(tree, node, element) ? "" : undefined;
+  return (
+    given ??
+    (role === "field" || role === "combobox" ? textOf(tree, element, { instead }).replace(/^\u200b$/, "") : undefined)
+  );
+}
+
+/** Many pages give a control's state only as a class, on it or on its list item. */
+function hasClass(element: HTMLElement, classes: string): boolean {
+  return matches(element, `${classes},li:is(${classes})>a`);
+}
+
+/** The class alone may mean that a setting is off, so the control must also have stopped showing a hand. */
+function looksDisabled(element: HTMLElement): boolean {
+  const { cursor, pointerEvents } = styleOf(element);
+  const dead = cursor !== "pointer" || pointerEvents === "none";
+  return cursor === "not-allowed" || (dead && hasClass(element, ".disabled,.is-disabled,[disabled]"));
 }
 
 export function factsOf(tree: Tree<Node>, element: HTMLElement, secretFields: string | undefined): Facts {
@@ -55,9 +76,14 @@ export function factsOf(tree: Tree<Node>, element: HTMLElement, secretFields: st
   const value = controlValue(tree, element, role);
   const native = is(element, "input") && /^(checkbox|radio)$/.test(element.type);
   const mixed = native ? input.indeterminate : element.getAttribute("aria-checked") === "mixed";
+  const pressed = /^(btn|link|menuitem|option|tab)$/.test(role);
   const flags: Facts = {
-    selected: aria("selected") || aria("current"),
-    disabled: matches(element, ":disabled") || !!closest(element, "[aria-disabled=true]"),
+    selected:
+      aria("selected") || aria("current") || (pressed && hasClass(element, ".active,.is-active,.selected,.current")),
+    disabled:
+      matches(element, ":disabled") ||
+      !!closest(element, "[aria-disabled=true]") ||
+      (pressed && looksDisabled(element)),
     readonly: (input.readOnly && !native && role !== "combobox") || aria("readonly"),
     required: input.required || aria("required"),
     invalid: aria("invalid"),

@@ -109,6 +109,13 @@ function announce(element: HTMLInputElement | HTMLTextAreaElement): void {
   element.addEventListener("blur", () => root.removeEventListener("change", swallow, true), { once: true });
 }
 
+/** The text of this field and those after it. A code is often spread over a field for each character. */
+function spreadFrom(field: HTMLElement): string {
+  const fields = [...(field.getRootNode() as Document).querySelectorAll("input")];
+  const after = fields.slice(fields.indexOf(field as HTMLInputElement));
+  return after.map(({ value }) => (value.length === 1 ? value : "\n")).join("");
+}
+
 /** Reads a typed value back, and then fires `change`. Throws if the field does not hold it. */
 export function finishTyping(tree: DomTree, element: HTMLElement, value: string): string | undefined {
   const { secret } = tree.facts(element);
@@ -116,6 +123,7 @@ export function finishTyping(tree: DomTree, element: HTMLElement, value: string)
   const tidy = (text: string): string => (rich ? squeeze(text) : text.replace(/\r\n?/g, "\n"));
   const wanted = tidy(value);
   const actual = tidy(secret && rich ? element.textContent : (controlValue(tree, element, "field") ?? ""));
+  if (actual.length === 1 && wanted.length > 1 && spreadFrom(element).startsWith(wanted)) return undefined;
   if (secret ? actual !== wanted : !tookValue(wanted, actual)) {
     throw new Error(
       secret ? "the field did not keep the value as typed" : `the field holds ${show(actual)}, not ${show(value)}`,

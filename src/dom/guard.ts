@@ -19,6 +19,7 @@ export interface Verdict {
   /** A character went to a secret field. */
   secret?: boolean;
   note?: string;
+  dropped?: boolean;
 }
 
 export interface Watch {
@@ -124,6 +125,7 @@ export class Guard {
       if (drops) this.#press?.target?.dispatchEvent(new PointerEvent("pointercancel", event));
       if (refused && !passes && (drops || ACTS.has(event.type))) this.#decide({ refused });
     } else if (event.type === "beforeinput" && !this.verdict.typed) this.#decide({ typed: true });
+    else if (/^(dragstart|drop)$/.test(event.type)) this.#decide({ dropped: event.type === "drop" });
     const writes = event.type === "beforeinput" || (key && [...key].length === 1);
     if (writes && !this.verdict.secret && this.#isSecret(target)) this.#decide({ secret: true });
   }

@@ -3,9 +3,12 @@ import { squeeze, textOf } from "../elements/text.ts";
 import type { Tree } from "../elements/tree.ts";
 import { isToggle } from "../elements/values.ts";
 import { faceOf } from "./faces.ts";
-import { iconName } from "./icons.ts";
-import { closest, DECOY, FIELDS, IGNORED, is, isElement, labelsOf, matches, parentOf } from "./nodes.ts";
+import { iconName, markupName } from "./icons.ts";
+import { closest, DECOY, FIELDS, IGNORED, is, isElement, labelsOf, matches, parentOf, TOGGLES } from "./nodes.ts";
 
+/** The attributes that show a word in or beside a control. */
+export const HINTS: string[] =
+  "placeholder aria-placeholder data-placeholder title data-title data-tooltip data-tip data-original-title".split(" ");
 const MAX_NAME_CHARS = 200;
 const MAX_NEARBY_CHARS = 80;
 /** How far out from an unlabelled field its name is looked for. */
@@ -20,7 +23,7 @@ function contentOf(tree: Tree<Node>, from: Node): string {
       node.getAttribute("aria-label") ??
       node.getAttribute("alt") ??
       (node.localName === "svg" ? node.querySelector("title")?.textContent : undefined);
-    return label ? ` ${label} ` : undefined;
+    return label ? (role === "btn" ? " " : ` ${label} `) : undefined;
   };
   return squeeze(textOf(tree, from, { limit: MAX_NAME_CHARS, instead }));
 }
@@ -37,7 +40,7 @@ function nearbyText(tree: Tree<Node>, field: HTMLElement, role: string): string 
   const toggle = isToggle(role);
   const side = toggle ? "nextSibling" : "previousSibling";
   const face = faceOf(field);
-  const own = field.querySelectorAll(FIELDS).length + Number(matches(field, FIELDS));
+  const own = fieldsIn(field, Infinity);
   // What a library draws in the field is its value or placeholder.
   const instead = (node: Node, its: string): string | undefined =>
     node === face || NOTICES.has(its) || its === "log" || (CONTROLS.has(its) && its !== "link") ? "\n" : undefined;
@@ -47,7 +50,7 @@ function nearbyText(tree: Tree<Node>, field: HTMLElement, role: string): string 
       .find((line) => (toggle ? /\S/ : /\p{L}/u).test(line));
   let at: HTMLElement | undefined = face;
   for (let level = 0; at && level < NEARBY_LEVELS && !is(at, "body"); level++, at = parentOf(at)) {
-    if (level && at.querySelectorAll(FIELDS)[own]) break;
+    if (level && fieldsIn(at, own + 1) > own) break;
     let beside = level && toggle ? null : at[side];
     while (
       beside &&
@@ -66,8 +69,16 @@ function nearbyText(tree: Tree<Node>, field: HTMLElement, role: string): string 
   return "";
 }
 
+/** How many fields a node is or holds, up to `most`. A hidden one counts only as a checkbox or radio, which may be drawn. */
+function fieldsIn(node: Node, most: number): number {
+  let count = 0;
+  for (const field of isElement(node) ? [node, ...node.querySelectorAll<HTMLElement>(FIELDS)] : [])
+    if (count < most && matches(field, FIELDS) && (field.offsetWidth > 2 || matches(field, TOGGLES))) count++;
+  return count;
+}
+
 function holdsField(node: Node): boolean {
-  return isElement(node) && (node.matches(FIELDS) || !!node.querySelector(FIELDS));
+  return fieldsIn(node, 1) > 0;
 }
 
 /** What a person would call an element: its accessible name, or for a field with none the text near it. */
@@ -97,19 +108,24 @@ export function nameOf(tree: Tree<Node>, element: HTMLElement): string {
       /^(fieldset|table|figure)$/.test(element.localName) &&
       labelText(tree, element.querySelector(":scope>:is(legend,caption,figcaption)")),
     (): string | false => !field && (CONTROLS.has(role) || role === "heading") && contentOf(tree, element),
-    (): string | null => attribute("title"),
-    (): string | null => attribute("placeholder") ?? attribute("aria-placeholder"),
+    (): string | null | undefined => HINTS.map(attribute).find(Boolean),
     (): string | false => role === "dialog" && labelText(tree, element.querySelector("h1,h2,h3,h4,[role=heading]")),
     (): string | false => FILLABLE.has(role) && role !== "listbox" && nearbyText(tree, element, role),
-    (): string | null | false => field && attribute("name"),
+    (): string | null | false => field && (attribute("name") ?? (attribute("type") === "search" && "search")),
     (): string | false =>
       /^(btn|link|menuitem|tab)$/.test(role) &&
       !textOf(tree, element, { limit: 1 }).match(/[\p{L}\p{N}]/u) &&
-      iconName(element),
+      (iconName(element) || markupName(element)),
   ];
   for (const source of sources) {
-    const name = squeeze(source() || "");
-    if (name) return name.slice(0, MAX_NAME_CHARS);
+    const name = squeeze(source() || "").slice(0, MAX_NAME_CHARS);
+    if (!name) continue;
+    // A count on a bell does not say what it counts, nor a star which one it is.
+    const icon =
+      /^\d+\+?$/.test(name) && /^(btn|link)$/.test(role) && element.querySelector("i,svg") && iconName(element);
+    const place = role === "radio" && !element.textContent?.trim() && !/\d/.test(name) && element.ariaPosInSet;
+    if (icon || place) return `${name} ${icon || place}`;
+    return element.accessKey ? name.replace(/ \[.{1,9}\]$/, "") : name;
   }
   return "";
 }

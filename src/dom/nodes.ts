@@ -5,6 +5,7 @@ export const DANGEROUS = "[data-action-danger]";
 /** A field that only carries a custom control's value into its form. Nobody can reach it. */
 export const DECOY = '[aria-hidden=true][tabindex="-1"]:not([type=file])';
 export const FIELDS: string = `:is(input:not([type=hidden]),select,textarea,[contenteditable]:not([contenteditable=false])):not(${DECOY})`;
+export const TOGGLES = "[type=checkbox],[type=radio]";
 
 const LEAVES = /^(input|textarea|select|iframe|frame|canvas|video|audio|object|script|style|noscript|title|desc)$/;
 

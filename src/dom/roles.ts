@@ -2,7 +2,7 @@ import { CONTROLS, canonicalRole } from "../elements/roles.ts";
 import { ROLES } from "../language/targets.ts";
 import { faceOf } from "./faces.ts";
 import { iconName } from "./icons.ts";
-import { childrenOf, closest, DECOY, FIELDS, is, isElement, matches, parentOf } from "./nodes.ts";
+import { childrenOf, closest, DECOY, FIELDS, is, isElement, matches, parentOf, TOGGLES } from "./nodes.ts";
 import { styleOf } from "./styles.ts";
 
 function table(pairs: string): Map<string, string> {
@@ -24,17 +24,67 @@ const BY_INPUT_TYPE = table("btn:button,submit,reset,image checkbox:checkbox rad
 const OPERABLE = `a[href],button,summary,${FIELDS},${["button", "textbox", ...CONTROLS].map((role) => `[role=${role}]`)}`;
 /** An element with more text than this is a card or a page, whose text must be listed. */
 const MAX_BUTTON_CHARS = 150;
+const MAX_DROPDOWN_PX = 120;
+/** The pointers over what can be clicked or dragged. */
+const HANDS = /^(pointer|grab|move)$/;
 
 function isPressable(element: HTMLElement): boolean {
-  if (element.hasAttribute("onclick") || element.onclick) return true;
-  const parent = styleOf(element).cursor === "pointer" && parentOf(element);
-  return !!parent && getComputedStyle(parent).cursor !== "pointer";
+  return element.hasAttribute("onclick") || !!element.onclick || hasOwnHand(element);
+}
+
+function hasOwnHand(element: HTMLElement): boolean {
+  const { cursor } = styleOf(element);
+  const parent = HANDS.test(cursor) && parentOf(element);
+  return !!parent && getComputedStyle(parent).cursor !== cursor;
+}
+
+/** A field that only carries a custom control's value, and is hidden or shrunk to a speck. */
+function isDecoy(field: HTMLElement): boolean {
+  const unseen = (): boolean => Math.min(field.offsetWidth, field.offsetHeight) < 3 || styleOf(field).opacity === "0";
+  return matches(field, DECOY) || (field.tabIndex < 0 && !matches(field, `${TOGGLES},[type=file]`) && unseen());
+}
+
+/** Whether a hidden select or input lies in or just before an element, to hold the choice that is made there. */
+function hasCarrier(element: HTMLElement): boolean {
+  const before = element.previousElementSibling;
+  return [is(before, "select") && before, element.querySelector<HTMLElement>(":scope>:is(select,[type=hidden])")].some(
+    (carrier) => carrier && (!carrier.checkVisibility() || isDecoy(carrier)),
+  );
+}
+
+/** A dropdown with no roles: a carrier, and a floating list. */
+function isDropdown(element: HTMLElement | null | undefined): boolean {
+  const isList = (child: Element): boolean => child.childElementCount > 0 && styleOf(child).position === "absolute";
+  return (
+    !!element &&
+    !is(element, "form") &&
+    element.offsetHeight < MAX_DROPDOWN_PX &&
+    hasCarrier(element) &&
+    [...element.children].some(isList)
+  );
+}
+
+function filtersList(input: HTMLInputElement): boolean {
+  const { parentElement: wrapper } = input;
+  if (input.ariaAutoComplete === "list" && input.closest("[role=combobox]")) return true;
+  return (
+    input.hasAttribute("autocomplete") &&
+    styleOf(input).opacity !== "0" &&
+    (isDropdown(wrapper) || isDropdown(wrapper?.parentElement))
+  );
+}
+
+function drawsList(element: HTMLElement): boolean {
+  return (
+    isDropdown(element) &&
+    ![...element.querySelectorAll<HTMLElement>("input,[role=combobox]")].some((inner) => roleOf(inner) === "combobox")
+  );
 }
 
 /** A plain element that shows a hand or has a handler, and holds no control. Around others, a handler is for those. */
 function actsAsButton(element: HTMLElement): boolean {
   if (!isPressable(element) || matches(element, "body,html,slot")) return false;
-  const hand = styleOf(element).cursor === "pointer";
+  const hand = HANDS.test(styleOf(element).cursor);
   let text = "";
   let blocks = 0;
   const isPlain = (node: Node): boolean => {
@@ -45,11 +95,11 @@ function actsAsButton(element: HTMLElement): boolean {
   };
   if (!childrenOf(element).every(isPlain) || (!hand && blocks > 1)) return false;
   const label = closest(element, "label") as HTMLLabelElement | undefined;
-  if (label && (!hand || label.control || label.htmlFor)) return false;
+  if (label && (!hand || label.control || label.htmlFor || is(label.previousElementSibling, "input"))) return false;
   if (text) return !closest(element, OPERABLE);
   // With nothing to call it by, it is a part of a field, such as an arrow, or a handle that takes no click.
   const named = element.ariaLabel || element.title || iconName(element) || matches(element, "img");
-  return !!named || (hand && !isInField(element));
+  return !!named || (hasOwnHand(element) && !isInField(element));
 }
 
 function isInField(element: HTMLElement): boolean {
@@ -66,11 +116,13 @@ export function roleOf(element: HTMLElement): string {
     .find((role) => ROLES.has(role) && role !== "paragraph");
   // A button that opens a list of choices is a select in all but name.
   if ((given ?? element.localName) === "button" && element.ariaHasPopup === "listbox") return "combobox";
-  if (given) return canonicalRole(given);
-  if (/^(input|select|textarea)$/.test(element.localName) && matches(element, DECOY)) return "";
+  if (given === "combobox" && element.querySelector("input[role=combobox]")) return "";
+  if (given === "img" && closest(element, "[aria-hidden=true]")) return "";
+  if (given) return /^(listitem|img)$/.test(given) && actsAsButton(element) ? "btn" : canonicalRole(given);
+  if (/^(input|select|textarea)$/.test(element.localName) && isDecoy(element)) return "";
   if (is(element, "canvas") && closest(element, "[aria-hidden=true]")) return "";
   if (is(element, "a") && element.hasAttribute("href")) return "link";
-  if (is(element, "input")) return BY_INPUT_TYPE.get(element.type) ?? "field";
+  if (is(element, "input")) return BY_INPUT_TYPE.get(element.type) ?? (filtersList(element) ? "combobox" : "field");
   if (is(element, "select")) return "combobox";
   if (is(element, "th"))
     return element.scope === "row" || (element.parentElement?.querySelector("td") && !element.closest("thead"))
@@ -79,7 +131,10 @@ export function roleOf(element: HTMLElement): string {
   if (element.hasAttribute("contenteditable") && element.isContentEditable && !parentOf(element)?.isContentEditable)
     return "field";
   const role = BY_TAG.get(element.localName);
-  if ((!role || role === "listitem") && actsAsButton(element)) return "btn";
+  if ((!role || role === "listitem") && isPressable(element)) {
+    if (drawsList(element)) return "combobox";
+    if (actsAsButton(element)) return "btn";
+  }
   if (role) return role;
   if (is(element, "section") && matches(element, "[aria-label],[aria-labelledby]")) return "region";
   if (/^(polite|assertive)$/.test(element.getAttribute("aria-live") ?? "")) return "status";

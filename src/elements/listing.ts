@@ -1,8 +1,8 @@
 import { type Box, overlap, pointIn } from "./geometry.ts";
 import type { Described, Line, Listing, ListQuery } from "./queries.ts";
 import { CONTROLS, NOTICES } from "./roles.ts";
-import { bareLabel, cellsOf, squeeze } from "./text.ts";
-import { lineage, type Tree } from "./tree.ts";
+import { bareLabel, cellsOf, holdsRows, squeeze } from "./text.ts";
+import { isPopup, lineage, type Tree } from "./tree.ts";
 import { WordSearch } from "./word-search.ts";
 
 export const CHARS_PER_TOKEN: number = 3;
@@ -22,7 +22,7 @@ export interface Describer<N> {
 }
 
 /** What a node inherits from those around it. */
-interface Place {
+interface Place<N> {
   /** Nothing where all of it is clipped away. */
   clip: Box | undefined;
   shown: boolean;
@@ -32,6 +32,10 @@ interface Place {
   notice?: boolean;
   /** Its text has been listed with its row or control. */
   told?: boolean;
+  /** In a closed panel. */
+  folded?: boolean;
+  /** The control around it, of whose insides only further controls and an open list are listed. */
+  control?: N;
 }
 
 /** Lists what a person sees, in reading order. */
@@ -80,7 +84,7 @@ export function listTree<N extends object>(
     if (SAYS_SOMETHING.test(name)) add({ role: "txt", name }, textIsNotice && room > -2000);
   };
 
-  const leaveOut = (box: Box, place: Place): void => {
+  const leaveOut = (box: Box, place: Place<N>): void => {
     left[place.behind ? "behind" : box.y + box.height <= (place.clip ?? screen).y ? "above" : "below"]++;
   };
 
@@ -90,12 +94,16 @@ export function listTree<N extends object>(
     return !!hit && lineage(tree, hit).includes(node);
   };
 
-  const visitChildren = (node: N, place: Place): void => {
+  /** A custom list's own field, and a button that fills its link, are no further controls. */
+  const isPartOf = (control: N, node: N, role: string): boolean =>
+    tree.role(control) === "combobox" ? !/^(btn|link)$/.test(role) : tree.name(node) === tree.name(control);
+
+  const visitChildren = (node: N, place: Place<N>): void => {
     for (const child of tree.children(node)) visit(child, place);
   };
 
   /** A landmark or a tagged element gets a line, which takes in the text if that is all it holds. */
-  const visitHolder = (node: N, role: string, id: string | undefined, place: Place): void => {
+  const visitHolder = (node: N, role: string, id: string | undefined, place: Place<N>): void => {
     const name = role && role !== "heading" ? tree.name(node) : "";
     const line: Line = id ? { ...describer.describe(node), role: role || "group", name } : { role, name };
     if (name && lines.at(-1)?.role === "txt" && !lines.at(-1)?.key && lines.at(-1)?.name === name) lines.pop();
@@ -111,10 +119,19 @@ export function listTree<N extends object>(
     else room -= LINE_CHARS + name.length;
   };
 
-  const visit = (node: N, outer: Place): void => {
+  const visit = (node: N, outer: Place<N>): void => {
     const layout = tree.layout(node);
     if (!layout) return;
     const role = tree.role(node);
+    const control = CONTROLS.has(role);
+    if (outer.control && layout.floats && isPopup(tree, node, outer.control)) {
+      visit(node, { ...outer, control: undefined, told: false });
+      return;
+    }
+    if (outer.control && (!control || isPartOf(outer.control, node, role))) {
+      visitChildren(node, outer);
+      return;
+    }
     const id = describer.soleId(node);
     const inline = layout.flow === "inline";
     if (inline && role === "txt") {
@@ -136,29 +153,32 @@ export function listTree<N extends object>(
       node !== modal &&
       !(layout.floats && onScreen && !aroundModal.has(node) && isOnTop(node, onScreen));
     // A node with no box of its own may still hold some that have one.
-    const shown = notice || (!behind && (everywhere || (box ? !!onScreen : outer.shown || node === modal)));
-    const place: Place = {
+    const folded = (layout.clips && !box) || (outer.folded && !layout.floats);
+    const shown = notice || (!behind && !folded && (everywhere || (box ? !!onScreen : outer.shown || node === modal)));
+    const place: Place<N> = {
       clip: layout.clips && !aroundModal.has(node) ? onScreen : clip,
       shown,
       behind,
       notice,
+      folded,
       told: outer.told,
     };
-    const control = CONTROLS.has(role);
     if (!inline || control || id || PICTURES.test(role) || NOTICES.has(role)) endText();
     if (!inline) search?.endParagraph();
 
     if (control || PICTURES.test(role)) {
-      if (box && !shown && control) leaveOut(box, { ...place, clip });
+      if (box && !shown && control && !folded) leaveOut(box, { ...place, clip });
       else if (box && shown && room <= 0 && !notice) left.over++;
       else if (box && shown && (role !== "img" || id || (!outer.told && tree.name(node)))) {
         add({ ...describer.describe(node), box }, notice);
       }
       // These hold further controls: a tree's branches, a submenu, a tab's close button.
       if (/item|^tab$/.test(role)) visitChildren(node, { ...place, told: true });
+      else if (shown && /^(btn|link|option|combobox)$/.test(role))
+        visitChildren(node, { ...place, told: true, control: node });
     } else if (role === "txt") {
       if (shown && !outer.told) text = tree.name(node);
-    } else if (shown && role === "row" && room > 0) {
+    } else if (shown && role === "row" && room > 0 && !holdsRows(tree, node)) {
       const name = cellsOf(tree, node)
         .join(" | ")
         .replace(/( \| )+$/, "");

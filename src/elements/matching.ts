@@ -2,7 +2,7 @@ import { ROLES } from "../language/targets.ts";
 import type { Need, Pin, Selector } from "./queries.ts";
 import { CONTROLS, canonicalRole, FILLABLE, GROUPS, NOTICES, roleFits } from "./roles.ts";
 import { bareLabel, cellsOf, fold, groupOf, hasPart, textOf } from "./text.ts";
-import { everyNode, lineage, type Tree } from "./tree.ts";
+import { everyNode, isFoldedAway, isPopup, lineage, type Tree } from "./tree.ts";
 
 /** The ways in which a target can match, strongest first. */
 export const TIER = { action: 0, testId: 1, pin: 2, name: 3, text: 4, role: 5, part: 6, none: 7 } as const;
@@ -48,9 +48,13 @@ function byText<N extends object>(tree: Tree<N>, nodes: N[], words: string, pass
     if (!settled.has(node)) {
       const text = fold(textOf(tree, node, { limit }));
       if (passes(text) && tree.box(node)) {
-        const [, parent] = lineage(tree, node);
+        const path = lineage(tree, node);
+        const [, parent] = path;
         const whole = parent && tree.role(node) === "txt" && fold(textOf(tree, parent, { limit })) === text;
-        found.push(lineage(tree, node).find((around) => CONTROLS.has(tree.role(around))) ?? (whole ? parent : node));
+        const depth = path.findIndex((around) => CONTROLS.has(tree.role(around)));
+        const control = path[depth];
+        const own = control && !path.slice(0, depth).some((inner) => isPopup(tree, inner, control));
+        found.push(own ? control : whole ? parent : node);
       } else if (text.length < limit) continue;
     }
     settled.add(tree.parent(node));
@@ -182,6 +186,8 @@ export function match<N extends object>(search: Search<N>, selector: Selector): 
   const within = (node: N): boolean => !scopes || lineage(tree, node).some((around) => scopes.has(around));
   if (scopes?.size === 0) return { tier: TIER.none, nodes: [] };
   for (let { tier, nodes } of tiers(search, selector, within)) {
+    // A styled field is often folded away behind what is drawn for it.
+    nodes = nodes.filter((node) => FILLABLE.has(tree.role(node)) || !isFoldedAway(tree, node));
     if (!nodes.length) continue;
     if (need && nodes.length > 1) {
       const modal = tree.modal();

@@ -9,7 +9,7 @@ import { match, type Search, TIER } from "./matching.ts";
 import { nearMisses } from "./near-misses.ts";
 import type { Answer, Described, Listing, ListQuery, Match, Pin, Query, View } from "./queries.ts";
 import { describeNode, labelOf, ready } from "./readiness.ts";
-import { FILLABLE } from "./roles.ts";
+import { FILLABLE, GROUPS } from "./roles.ts";
 import { rowsOf } from "./rows.ts";
 import { groupText, textOf } from "./text.ts";
 import { lineage, type Tree } from "./tree.ts";
@@ -93,6 +93,8 @@ export class Probe<N extends object> implements View {
     let { tier, nodes } = match(search, selector);
     Object.assign(answer, { tier, count: nodes.length });
     if (selector.nth) nodes = nodes.filter((_node, index) => index + 1 + (query.skip ?? 0) === selector.nth);
+    const holds = (outer: N): boolean => GROUPS.has(tree.role(outer)) || tree.repeats(outer);
+    if (query.holder) nodes = nodes.map((node) => lineage(tree, node).find(holds) ?? node);
     const holding = new Set(nodes.filter((node) => this.#holds(node, query)));
     answer.holding = holding.size;
     const first = [...new Set([...holding, ...nodes])].slice(0, need || op ? MAX_MATCHES : 1);

@@ -49,6 +49,8 @@ export interface Query {
   at?: Point;
   /** Matches in earlier trees, which `nth` counts first. */
   skip?: number;
+  /** In place of each match, the column, card or group that it is or is in. */
+  holder?: boolean;
   /** Also work out a durable target. */
   durable?: boolean;
   /** Also say why nothing matched. */

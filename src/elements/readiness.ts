@@ -56,7 +56,7 @@ export function ready<N extends object>(
   if (need !== "hover" && facts.disabled) return { blocker: "is disabled" };
   if (need === "upload") return {};
   if (need === "fill" && !FILLABLE.has(tree.role(node))) return { blocker: "takes no value" };
-  if (need === "fill" && facts.readonly) return { blocker: "is read-only" };
+  if (need === "fill" && facts.readonly) return { blocker: "is read-only; if it opens a picker, click it" };
   if (tree.moving(node)) return { blocker: "is still moving" };
   let { point, cover } = aim(tree, node, at);
   if (!point && !at) {

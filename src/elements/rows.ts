@@ -1,5 +1,5 @@
-import { CONTROLS } from "./roles.ts";
-import { squeeze, textOf } from "./text.ts";
+import { CONTROLS, FILLABLE } from "./roles.ts";
+import { CELLS, cellText, collect } from "./text.ts";
 import type { Tree } from "./tree.ts";
 
 /** A table's row as its cells, or a list's item as its text. */
@@ -9,26 +9,19 @@ export interface Row<N> {
   header?: boolean;
 }
 
-/** The outermost rendered nodes of these roles under a node. */
-function collect<N extends object>(tree: Tree<N>, from: N, roles: RegExp, found: N[] = []): N[] {
-  for (const child of tree.children(from)) {
-    if (!tree.layout(child)) continue;
-    if (roles.test(tree.role(child))) found.push(child);
-    else collect(tree, child, roles, found);
-  }
-  return found;
-}
-
 export function rowsIn<N extends object>(tree: Tree<N>, from: N): Row<N>[] {
   const text = (node: N): string => {
+    const header = tree.role(node) === "columnheader";
     const instead = (inner: N, role: string): string | undefined => {
+      // A header's filter, or its box that selects all, is no part of the column's name.
+      if (header) return FILLABLE.has(role) ? " " : undefined;
       const { value, checked } = CONTROLS.has(role) ? tree.facts(inner) : {};
       return checked === undefined ? value : checked ? " on " : " off ";
     };
-    return squeeze(textOf(tree, node, { instead }));
+    return cellText(tree, node, { instead });
   };
   const rows = collect(tree, from, /^row$/).map((node) => {
-    const cells = collect(tree, node, /^cell$|header$/);
+    const cells = collect(tree, node, CELLS);
     return { node, content: cells.map(text), header: cells.some((cell) => tree.role(cell) === "columnheader") };
   });
   // The items of a list may be buttons themselves.

@@ -3,6 +3,7 @@ import { lineage, type Tree } from "./tree.ts";
 
 const GAPS = { inline: "", block: "\n", cell: "\t" };
 const MAX_GROUP_CHARS = 300;
+export const CELLS: RegExp = /^cell$|header$/;
 
 export function squeeze(text: string): string {
   return text.replace(/[\s\u200b]+/g, " ").trim();
@@ -70,6 +71,31 @@ export function textOf<N extends object>(
   return parts.join("").trim();
 }
 
+/** The outermost rendered nodes of these roles under a node. */
+export function collect<N extends object>(tree: Tree<N>, from: N, roles: RegExp, found: N[] = []): N[] {
+  for (const child of tree.children(from)) {
+    if (!tree.layout(child)) continue;
+    if (roles.test(tree.role(child))) found.push(child);
+    else collect(tree, child, roles, found);
+  }
+  return found;
+}
+
+/** Whether a row only lays out a table inside it. */
+export function holdsRows<N extends object>(tree: Tree<N>, row: N): boolean {
+  return collect(tree, row, /^row$/).length > 0;
+}
+
+/** A cell's text or, where it shows only a mark such as a tick, what that stands for. */
+export function cellText<N extends object>(tree: Tree<N>, cell: N, options: TextOptions<N>): string {
+  const text = squeeze(textOf(tree, cell, options));
+  if (text) return text;
+  const { checked } = tree.facts(cell);
+  const [picture] = collect(tree, cell, /^(img|btn|link)$/);
+  if (checked !== undefined) return checked ? "on" : "off";
+  return picture && tree.role(picture) === "img" ? tree.name(picture) : "";
+}
+
 /** What a person would tell a row or group by: each cell, or else each line of its text, without its controls. */
 export function cellsOf<N extends object>(tree: Tree<N>, node: N): string[] {
   const options: TextOptions<N> = {
@@ -81,8 +107,11 @@ export function cellsOf<N extends object>(tree: Tree<N>, node: N): string[] {
       .split(/[\n\t]/)
       .map(squeeze)
       .filter(Boolean);
-  const cells = [...tree.children(node)].filter((cell) => tree.layout(cell) && tree.name(cell) !== " ");
-  return cells.map((cell) => squeeze(textOf(tree, cell, options)));
+  const cells = collect(tree, node, CELLS);
+  const parts = cells.length
+    ? cells
+    : [...tree.children(node)].filter((cell) => tree.layout(cell) && tree.name(cell) !== " ");
+  return parts.map((cell) => cellText(tree, cell, options));
 }
 
 export interface Group<N> {
@@ -106,5 +135,8 @@ export function groupOf<N extends object>(tree: Tree<N>, node: N): Group<N> | un
 }
 
 export function groupText<N extends object>(tree: Tree<N>, node: N): string {
-  return groupOf(tree, node)?.cells.join(" | ").slice(0, MAX_GROUP_CHARS) ?? "";
+  const group = groupOf(tree, node);
+  // A form's text changes as it is filled in, and it is still the same form.
+  const cells = group && tree.role(group.node) === "form" ? group.cells.slice(0, 1) : group?.cells;
+  return cells?.join(" | ").slice(0, MAX_GROUP_CHARS) ?? "";
 }

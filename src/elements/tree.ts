@@ -1,4 +1,4 @@
-import type { Box, Point } from "./geometry.ts";
+import { type Box, hangsFrom, type Point } from "./geometry.ts";
 
 /** An element's state. Absent means no, or not applicable. */
 export interface Facts {
@@ -95,4 +95,19 @@ export function everyNode<N extends object>(tree: Tree<N>, from: N = tree.root()
   for (const child of tree.children(from)) everyNode(tree, child, nodes);
   nodes.push(from);
   return nodes;
+}
+
+/** Whether a node is a list or menu that the control around it has opened. */
+export function isPopup<N extends object>(tree: Tree<N>, node: N, control: N): boolean {
+  return !!tree.layout(node)?.floats && hangsFrom(tree.box(node), tree.box(control));
+}
+
+/** Whether something around a node has shrunk to nothing and hides it, as a closed panel does. */
+export function isFoldedAway<N extends object>(tree: Tree<N>, node: N): boolean {
+  for (let at: N | undefined = node; at; at = tree.parent(at)) {
+    const { clips, floats } = tree.layout(at) ?? {};
+    if (clips && !tree.box(at)) return true;
+    if (floats) break;
+  }
+  return false;
 }

@@ -8,10 +8,11 @@ import { CommandError } from "./errors.ts";
 import { Listeners } from "./events.ts";
 import { sendInput } from "./raw-input.ts";
 import { isPicture } from "./surface.ts";
+import { drag } from "./verbs/drag.ts";
 import { elementVerbs } from "./verbs/elements.ts";
 import { fill } from "./verbs/fill.ts";
 import { k } from "./verbs/keyboard.ts";
-import { drag, m } from "./verbs/mouse.ts";
+import { m } from "./verbs/mouse.ts";
 import { waitVerbs } from "./verbs/waits.ts";
 
 /** Sees each command after the policy has, with its variables replaced. To refuse it, throw or return false. */

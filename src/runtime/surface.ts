@@ -45,6 +45,8 @@ export interface Outcome {
   note?: string;
   /** Typed text, or a key's character, went into a password field. */
   secret?: boolean;
+  /** False if the system's drag and drop began, and true if something took the drop. */
+  dropped?: boolean;
   /** The `next` of a fill, if it was found ready and nothing has begun that could change it. */
   next?: Found;
 }

@@ -47,6 +47,109 @@ describe.each([
     expect(await page.js("log")).toEqual([1]);
   });
 
+  test("an icon set's own word, a count's icon, a hint and a style's text make names", async () => {
+    const page = await open(
+      web,
+      `<style>i, b { display: inline-block; width: 16px; height: 16px } .pick::before { content: "Normal" }</style>
+      <button><i class="xys xy-fw xy-rocket-alt"></i></button><a href="#"><i class="xy xy-bell"></i>15</a>
+      <button class="pick"></button><button id="zoom-fit"><b></b></button>
+      <input placeholder="Find" title="[F]"><a href="#" accesskey="e" title="Edit [e]"><b></b></a>`,
+    );
+    expect((await page.do("look")).match(/".+"/g)).toEqual(
+      ["rocket icon", "15 bell icon", "Normal icon", "zoom fit icon", "Find", "Edit"].map((name) => `"${name}"`),
+    );
+    await page.do('click "rocket icon"; click "15"; fill Find x');
+  });
+
+  test("controls inside controls, clickable list items and what can be grabbed are listed", async () => {
+    const page = await open(
+      web,
+      `<div role="button">Report <button onclick="log.push(1)">Remove</button></div><a href="#"><button>Same</button></a>
+      <div role="listitem" style="cursor:pointer">Orders</div><div style="cursor:grab">Card</div>`,
+    );
+    expect((await page.do("look")).match(/\w+ ".+"/g)).toEqual([
+      'btn "Report Remove"',
+      'btn "Remove"',
+      'link "Same"',
+      'btn "Orders"',
+      'btn "Card"',
+    ]);
+  });
+
+  test("a state that only a class gives is listed, and a dead control is not clicked", async () => {
+    const page = await open(
+      web,
+      `<ul><li class="active"><a href="#">One</a><li class="disabled"><a href="#" style="cursor:default">Next</a></ul>
+      <button class="disabled" style="cursor:pointer" onclick="log.push(1)">Sound</button>`,
+    );
+    expect(await page.do("look")).toMatch(/"One" selected\n\w+ link "Next" disabled\n\w+ btn "Sound"$/);
+    await expect(page.do("click Sound; click Next 100ms")).rejects.toThrow('link "Next" is disabled');
+    expect(await page.js("log")).toEqual([1]);
+  });
+
+  test("what a closed panel hides is neither listed nor matched", async () => {
+    const page = await open(
+      web,
+      `<div style="height:0;overflow:hidden"><p>Saved</p><button>Go</button></div><button onclick="log.push(1)">Go</button>`,
+    );
+    expect(await page.do("look all")).toMatch(/^page .*\n\w+ btn "Go"$/);
+    await page.do("expect !Saved; click Go");
+    expect(await page.js("log")).toEqual([1]);
+  });
+
+  test("a dropdown with no roles is filled by its label, and the field that carries its value is not listed", async () => {
+    const page = await open(
+      web,
+      `<p>Size</p><div id="list" tabindex="0" style="cursor:pointer;position:relative;border:1px solid">
+        <input type="hidden" id="size"><span id="shown">Choose</span>
+        <div id="menu" hidden style="position:absolute;top:100%"><div>Small</div><div>Large</div></div></div>
+      <label for="owner">Owner</label><input id="owner" tabindex="-1" style="opacity:0"><input aria-label="Owner">
+      <script>list.onclick = ({ target }) => {
+        if (target.parentNode === menu) size.value = shown.textContent = target.textContent;
+        menu.hidden = !menu.hidden }</script>`,
+    );
+    expect(await page.do("look")).toMatch(/^page .*\n\w+ combobox "Size" ="Choose"\n\w+ field "Owner"$/);
+    await page.do("fill Size Large Owner Ada");
+    expect(await page.js("[size.value, owner.value]")).toEqual(["Large", ""]);
+  });
+
+  test("cells are found in wrappers, a tick reads as on, and a header's checkbox is no name", async () => {
+    const page = await open(
+      web,
+      `<div role="grid"><div role="row"><div role="columnheader"><input type="checkbox">Name</div><hr><div role="columnheader">Paid</div></div>
+      <div role="row"><div><div role="gridcell">Ada</div><div role="gridcell" aria-checked="true"></div></div></div></div>`,
+    );
+    expect(await page.do("look")).toMatch(/row "Name \| Paid"\n.*\nrow "Ada \| on"/);
+    expect(await page.do("read table rows")).toEqual([{ Name: "Ada", Paid: "on" }]);
+  });
+
+  test("a caption over a shape is clicked through, and a code may spread over its fields", async () => {
+    const page = await open(
+      web,
+      `<svg><g><rect width="90" height="40" onclick="log.push(1)"/><text x="9" y="20" pointer-events="none">Node</text></g></svg>
+      <input aria-label="Code" oninput="[this.value, a.value, b.value] = this.value"><input id="a"><input id="b">`,
+    );
+    await page.do('click txt "Node"; fill Code 123');
+    expect(await page.js("[log, b.value]")).toEqual([[1], "3"]);
+  });
+
+  test("a drop that is refused fails, and one on a column's title lands in the column", async () => {
+    const column = (title: string, list: string) =>
+      `<section class="column" style="width:99px;float:left"><h3>${title}</h3>${list}</section>`;
+    const page = await open(
+      web,
+      column("Open", `<p id="card" draggable="true">Card</p>`) +
+        column("Locked", `<div style="height:200px"></div>`) +
+        column(
+          "Done",
+          `<div id="done" style="height:200px" ondragover="return false" ondrop="this.append(card)"></div>`,
+        ),
+    );
+    await expect(page.do("drag Card Locked")).rejects.toThrow('"Locked" did not take the drop');
+    await page.do("drag Card Done");
+    expect(await page.js("card.parentNode.id")).toBe("done");
+  });
+
   test("a drawn placeholder is no cover, and a painted sheet is one", async () => {
     const over = (style: string) => `<span style="position: absolute; inset: 0; ${style}">Wait</span></div>`;
     const field = (id: string) => `<div style="position: relative"><input id="${id}" aria-label="${id}">`;

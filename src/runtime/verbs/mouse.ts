@@ -7,16 +7,11 @@ import type { RawInput } from "../surface.ts";
 import { actOn, clear, locate, selectorOf } from "../targeting.ts";
 import { glide, pause } from "../timing.ts";
 
-/** Libraries begin a drag only after the pointer has moved a few pixels with the button down. */
-const DRAG_START_PX = 8;
-const DRAG_STEPS = [0.5, 0.9, 1];
-const OVERSHOOT_PX = 3;
-
-function between(from: Point, to: Point, share: number): RawInput {
+export function between(from: Point, to: Point, share: number): RawInput {
   return { kind: "move", x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
 }
 
-function press(button: MouseButton, down: boolean, count: number = 1): RawInput {
+export function press(button: MouseButton, down: boolean, count: number = 1): RawInput {
   return { kind: "button", button, down, count };
 }
 
@@ -79,21 +74,4 @@ export async function m(command: Resolved<"m">, context: Context): Promise<void>
     }
   } else if (action) events.push(...(action === "click" ? clicks(button, count) : [press(button, action === "down")]));
   if (events.length) await sendInput(context, events);
-}
-
-export async function drag({ target, to, timeout }: Resolved<"drag">, context: Context): Promise<void> {
-  const source = await clear(context, selectorOf(target, context), "hover", timeout);
-  const goal = await clear(context, selectorOf(to, context), "show", timeout);
-  const confirmed = [...source.confirmed, ...goal.confirmed];
-  const from = (await locate(context, { pin: source.found.pin }, "hover", timeout)).point as Point;
-  const aim = goal.found.point as Point;
-  const share = Math.min(1, DRAG_START_PX / (Math.hypot(aim.x - from.x, aim.y - from.y) || 1));
-  await sendInput(context, [between(from, aim, 0), press("left", true)], confirmed);
-  await sendInput(context, [between(from, aim, share)], confirmed);
-  // The goal may have to be scrolled to, and starting the drag may have moved it.
-  const end = (await locate(context, { pin: { ...goal.found.pin, role: undefined } }, "hover", timeout)).point as Point;
-  // A list takes a drop at the very middle of an item as falling short of it.
-  const past = 1 + OVERSHOOT_PX / Math.max(Math.hypot(end.x - from.x, end.y - from.y), DRAG_START_PX);
-  for (const step of [...DRAG_STEPS, past, past]) await sendInput(context, [between(from, end, step)], confirmed);
-  await sendInput(context, [press("left", false)], confirmed);
 }
