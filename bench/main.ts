@@ -8,6 +8,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   devices: async () => (await import("./devices/index.ts")).benchDevices(),
   page: async () => (await import("./page/index.ts")).benchPage(),
   web: async () => (await import("./web/index.ts")).benchWeb(),
+  sites: async () => (await import("./sites/index.ts")).benchSites(),
   tools: async () => (await import("./tools/index.ts")).benchTools(),
   tasks: async () => (await import("./tasks/index.ts")).benchTasks(),
   desktop: async () => (await import("./desktop/index.ts")).benchDesktop(),
