@@ -53,7 +53,7 @@ export async function benchSizes(site: Site): Promise<void> {
           throw new Error(`${name}: Save is not listed`);
       };
       const click = (): Promise<unknown> => bus.run("click Save").then(() => clicks++);
-      const contenders = [
+      const contenders: Contender[] = [
         { name: "look", run: look },
         { name: "click", run: click },
         { name: "turn", run: () => click().then(() => bus.observe()) },
