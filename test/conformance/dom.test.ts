@@ -40,6 +40,25 @@ describe.each([
     ]);
   });
 
+  test("after a sort and an insertion, a ref is the same item, also a checkbox with no name", async () => {
+    const row = (name) => `<tr><td><input type=checkbox onchange="log.push('${name}')"><td>${name}`;
+    const app = await open(`<table><tbody id=rows>${["Acme", "Globex", "Initech"].map(row).join("")}</table>`);
+    const listing = await app.ok("look");
+    const refs = listing.match(/\w+(?= checkbox)/g);
+    expect(listing).toMatch(/checkbox.*Acme.*checkbox.*Globex.*checkbox.*Initech/s);
+    await app.page(`rows.append(...[...rows.children].reverse());
+      rows.insertAdjacentHTML("afterbegin", ${JSON.stringify(row("Umbrella"))})`);
+    await app.ok(`click ${refs[0]}; click ${refs[2]}`);
+    expect(await app.page()).toEqual(["Acme", "Initech"]);
+  });
+
+  test("a frame of another site is listed, or said to be out of reach", async () => {
+    const inner = web.site.other + web.site.add("<button>Inside</button>");
+    const app = await open(`<iframe src="${inner}" title=Widget onload="document.title = 'Loaded'"></iframe>`);
+    const listing = await app.ok("expect title to_contain Loaded 30s; look");
+    expect(listing).toMatch(_name === "browser" ? /btn "Inside"/ : /out of reach/);
+  });
+
   test("a cancelled pointerdown holds back the mouse events, and a menu that opens on it stays open", async () => {
     const app =
       await open(`<button onpointerdown="event.preventDefault(); m.hidden = !m.hidden" onmousedown="log.push('mousedown')">Menu</button>

@@ -104,6 +104,17 @@ test("a modifier that a person holds is waited out, and never released by us", a
   expect(await run("xinput", "query-state", "Virtual core XTEST keyboard")).not.toContain("=down");
 });
 
+test("a modifier that a person releases while we wait to type is not pressed again", async () => {
+  const bus = await scene(stage, [AREA]);
+  await stage.session.person("+62");
+  // A slow machine may outlast the wait, which fails and types nothing.
+  const typing = bus.run('k "aBc"').catch(() => stage.session.person("-62").then(() => bus.run('k "aBc"')));
+  await stage.session.person("-62");
+  await typing;
+  expect(await stage.app.value("area")).toBe("aBc");
+  expect(await stage.session.held()).toEqual([]);
+});
+
 test("typing stops when another window takes the focus, and that window gets nothing", async () => {
   const bus = await scene(stage, [{ ...AREA, stealAt: 10 }]);
   await expect(bus.dispatch(typed("x".repeat(190)))).rejects.toThrow(

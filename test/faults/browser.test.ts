@@ -1,8 +1,10 @@
 import { chmodSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import sharp from "sharp";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { findBrowser } from "../../src/browser/find-browser.ts";
 import { openBrowser } from "../../src/entries/browser.ts";
-import { folder, start } from "../cli/clx.ts";
+import { folder, launch, start } from "../cli/clx.ts";
 import { site } from "../cli/site.ts";
 import { until } from "../desktop/support/session.ts";
 import { serve } from "../models/model-server.ts";
@@ -111,6 +113,36 @@ test("a page that hangs is named, and reload ends its script, but does not succe
   await bus.run("reload; expect Spin");
   silent = true;
   expect(await timedOut("reload", "/")).toMatch(/the page has not loaded/);
+});
+
+test("in someone's browser at 150%, a click lands on what a picture showed; a hang does not stop a close", async () => {
+  holdWatchdogs();
+  const [clicks, temp] = [[], folder()];
+  const url = await serve((request, response) => {
+    if (request.url === "/clicked") clicks.push(request.url);
+    response
+      .setHeader("content-type", "text/html")
+      .end(
+        `<div style="position:fixed;left:400px;top:200px;width:20px;height:20px;background:#000" onclick="fetch('/clicked')"></div>`,
+      );
+  });
+  const flags = "--headless --no-sandbox --no-first-run --disable-background-networking --disable-component-update";
+  const own = ["--force-device-scale-factor=1.5", "--remote-debugging-port=0", `--user-data-dir=${temp}/clx-profile`];
+  const theirs = launch([findBrowser(), ...flags.split(" "), ...own, "about:blank"], { env: { TMPDIR: temp } });
+  onTestFinished(() => signal(temp, "SIGKILL"));
+  const [cdp] = await until("the browser", () => /ws:\S+(?=\n)/.exec(theirs.stderr));
+  const bus = await openBrowser({ cdp, url });
+  const picture = (await bus.run("S screen res 400; ? screen")).results[1].value;
+  const { data, info } = await sharp(Buffer.from(picture.data, "base64"))
+    .greyscale()
+    .raw()
+    .toBuffer({ resolveWithObject: true });
+  expect([info.width, info.height]).toEqual([picture.width, picture.height]);
+  const dark = data.findIndex((value) => value < 60);
+  await bus.run(`m @img ${(dark % info.width) + 3} ${Math.floor(dark / info.width) + 3} c`);
+  await until("the click", () => clicks.length);
+  signal(temp, "SIGSTOP");
+  expect(await hurried(bus.close())).toBeUndefined();
 });
 
 test("a browser that never answers as it starts is ended", async () => {
