@@ -11,6 +11,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   sites: async () => (await import("./sites/index.ts")).benchSites(),
   tools: async () => (await import("./tools/index.ts")).benchTools(),
   tasks: async () => (await import("./tasks/index.ts")).benchTasks(),
+  senses: async () => (await import("./senses/index.ts")).benchSenses(),
   desktop: async () => (await import("./desktop/index.ts")).benchDesktop(),
 };
 

@@ -10,7 +10,7 @@ import type { Stage } from "./stage.ts";
 const PACKAGES =
   "xvfb openbox dbus at-spi2-core x11-xserver-utils fonts-dejavu-core adwaita-icon-theme librsvg2-common python3-gi gir1.2-gtk-3.0 xdotool scrot python3-pyatspi gtk-3-examples python3.11-doc libxtst-dev libpng-dev";
 
-function installPackages(): void {
+export function installPackages(): void {
   const packages = PACKAGES.split(" ");
   if (spawnSync("dpkg", ["-s", ...packages]).status === 0) return;
   console.error(`Installing for the benchmark: ${PACKAGES}`);

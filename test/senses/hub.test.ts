@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { Sensed } from "../../src/runtime/senses.ts";
+import { Inbox } from "../../src/senses/inbox.ts";
 import { createSenses } from "../../src/senses/senses.ts";
 import type { Settings, Watch } from "../../src/senses/source.ts";
 import { rig } from "../runtime/rig.ts";
@@ -117,4 +118,37 @@ test("a device that goes away is reported, and its sensor is off", async () => {
   await turn("S pad on");
   pad.now.fail(new Error("unplugged"));
   expect([(await readings.take()).lines, senses.isOn("pad")]).toEqual([["[pad] off: unplugged"], false]);
+});
+
+test.each([
+  ["S screen mode image fps 2", 20],
+  ["S screen mode image fps 0.2", 2],
+])("a live producer's screen is sampled at its fps: %s", async (statement, expected) => {
+  let samples = 0;
+  const screen = { start: () => async () => [{ text: `${samples++}` }] };
+  const { turn, bus, clock } = rig([], { senses: createSenses({ screen }) });
+  const readings = bus.senses?.listen({ live: true });
+  await turn(`${statement}; w 9900ms`);
+  readings?.close();
+  await clock.run(clock.sleep(10_000));
+  expect(samples).toBe(expected);
+});
+
+test("that a state is gone is told only to a producer that knew of it", () => {
+  const inbox = new Inbox((text) => text);
+  const [come, go] = [{ text: "+ a" }, { text: "- a", gone: true }];
+  const told = (...readings: object[]) => {
+    for (const reading of readings) inbox.add("screen", { state: "a", ...reading });
+    return inbox.takeLines(100);
+  };
+  expect([told(come, go), told(come), told(go)]).toEqual([[], ["[screen] + a"], ["[screen] - a"]]);
+});
+
+test("what is reported between two producers waits for the second", async () => {
+  const { turn, midi, senses } = setUp();
+  const first = senses.listen();
+  await turn("S midi on");
+  first.close();
+  midi.now.report({ text: "n 60" });
+  expect((await senses.listen().take()).lines).toEqual(["[midi] n 60"]);
 });

@@ -32,6 +32,7 @@ const HEAD_START_MS = 150;
 /** The pause between looks: while there is something drawn to read, and while there is not. */
 const POLL_MS = 30;
 const IDLE_POLL_MS = 300;
+const LONGEST_POLL_MS = 1000;
 /** A terminal on screen may show the very statement that waits. */
 const OUR_OWN = /\bwf(\b|[A-Z])|\bwait_for|\b(expect|if|while) ?!?(txt ?)?["']|\d ?ms ?\] ?>/;
 
@@ -103,13 +104,13 @@ export class DrawnTargets implements Finder {
       return none ? { ...told, code: "missing" } : told;
     };
     if (!holdsForNothing) return this.#race(selector, "show", signal, pinned ? undefined : orNone, inPixels);
-    for (;;) {
+    for (const began = this.#clock.now(); ; ) {
       const last = signal.aborted;
       const told = pinned ? { met: true as const } : await inTree(signal);
       if (!("met" in told)) return told;
       const seen = (await inPixels()) as Seen;
       if (last || !("problem" in seen)) return seen;
-      await this.#pause(POLL_MS, signal);
+      await this.#pause(this.#gapSince(began), signal);
     }
   }
 
@@ -140,16 +141,18 @@ export class DrawnTargets implements Finder {
     const over = new AbortController();
     const unlink = abortWith(over, signal);
     const told = inTree?.(over.signal).finally(() => over.abort());
+    const began = this.#clock.now();
+    const treesLack = async (): Promise<boolean> => !told || isMissing(await this.#glance(selector, need));
     const drawn = (async (): Promise<Seen | undefined> => {
       let seen: Seen | undefined;
       if (told) await this.#pause(HEAD_START_MS, over.signal);
       for (let looked = false; !over.signal.aborted || !looked; looked = true) {
         if (over.signal.aborted && told && !isMissing(await told)) break;
-        seen = await inPixels();
+        seen = over.signal.aborted || (await treesLack()) ? await inPixels() : undefined;
         const decides = seen && (!("problem" in seen) || seen.code === "ambiguous");
-        if (decides && (!told || isMissing(await this.#glance(selector, need)))) over.abort();
+        if (decides && (await treesLack())) over.abort();
         else if (decides) seen = undefined;
-        await this.#pause(seen ? POLL_MS : IDLE_POLL_MS, over.signal);
+        await this.#pause(Math.max(seen ? 0 : IDLE_POLL_MS, this.#gapSince(began)), over.signal);
       }
       return seen;
     })();
@@ -168,6 +171,11 @@ export class DrawnTargets implements Finder {
 
   #glance(selector: Selector, need: Need): Promise<Seen> {
     return this.#surface.find(selector, need, ONCE, { glance: true, explain: false });
+  }
+
+  /** A long wait must not keep a core busy beside an animation, so it looks less and less often. */
+  #gapSince(began: number): number {
+    return Math.max(POLL_MS, Math.min(LONGEST_POLL_MS, (this.#clock.now() - began) / 10));
   }
 
   #pause(ms: number, signal: AbortSignal): Promise<void> {
