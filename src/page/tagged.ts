@@ -25,13 +25,14 @@ export function isTagged(tree: DomTree, element: HTMLElement | undefined): boole
 }
 
 function labelFor(tree: DomTree, element: HTMLElement): string {
-  // Most are a button or a link around plain text, whose name needs no style to be read.
+  // Most are a button or a link around plain text, or have an aria-label, so no style need be read.
   const plain =
     (is(element, "button") || is(element, "a")) &&
     !element.firstElementChild &&
     !element.id &&
     !element.matches("[aria-label],[aria-labelledby],[role],label *");
-  return ((plain && squeeze(element.textContent)) || labelOf(tree, element)).slice(0, MAX_LABEL_CHARS);
+  const given = plain ? element.textContent : !element.hasAttribute("aria-labelledby") && element.ariaLabel;
+  return ((given && squeeze(given)) || labelOf(tree, element)).slice(0, MAX_LABEL_CHARS);
 }
 
 export function actionsIn(tree: DomTree): ListedAction[] {

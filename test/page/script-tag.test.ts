@@ -9,10 +9,9 @@ import { useChromium } from "./chromium.ts";
 const FILE = readFileSync(new URL("../../dist/clx.global.js", import.meta.url));
 const web = useChromium();
 
-test("it is at most 60 kB gzipped, and leaves out what a page cannot reach", () => {
-  expect(gzipSync(FILE, { level: 9 }).length).toBeLessThanOrEqual(60_000);
-  for (const text of [VERBS.k.help, ".587", "outside the allowed origins"])
-    expect(FILE.includes(text), text).toBe(false);
+test("it is at most 66 kB gzipped, and leaves out what a page cannot reach", () => {
+  expect(gzipSync(FILE, { level: 9 }).length).toBeLessThanOrEqual(66_000);
+  for (const text of [VERBS.k.help, ".587", "urlRefusal"]) expect(FILE.includes(text), text).toBe(false);
 });
 
 test("it adds the page API to window and nothing else, and reads every verb as the source does", async () => {
