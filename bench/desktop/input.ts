@@ -24,7 +24,7 @@ export async function benchClick(stage: Stage): Promise<void> {
     clicks++;
     // Asking the app is what paces the rounds, so a click that is still on its way is waited for with no pause.
     for (let tries = 0; (await app.clicks()).length < clicks; tries++)
-      deepStrictEqual(tries < 5000, true, "a click was lost");
+      deepStrictEqual(tries < 5000, true, `click ${clicks} was lost`);
   };
   const contenders: Contender[] = [
     { name: "CLX, `m X Y c` as text", run: (round) => bus.run(`m ${at(round, 0)} ${y} c`), check },

@@ -24,7 +24,8 @@ const UNLISTED = /^(wait|wait_for|select|set|j|stop|done|fail|ask)$/;
 /** Where the verb table's line is too general to act on. */
 const PLAINER: Record<string, string> = {
   look: 'look [all|T|"words"]: list what is in view (each turn ends with this anyway), everything, a part, or search everything',
-  "?": "? screen: a screenshot, if text is not enough; m @img X Y c clicks a point in it",
+  "?": "? screen: a screenshot, if text is not enough; m @img X Y c clicks a point in it\n? app|time|sys, and if allowed clip|voice|audio: one reading",
+  S: "S screen|key|mouse|app|clip|voice|audio on|off|mode M: choose what you are sent by itself, as [sensor] lines",
 };
 
 const EXAMPLE = ['fill "Email" a@b.co "Plan" Pro', 'click btn "Save"', 'wf "Saved"'];

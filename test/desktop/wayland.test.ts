@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import sharp from "sharp";
 import { describe, expect, test } from "vitest";
+import { openBus } from "../../src/entries/node/open-bus.ts";
 import type { Picture } from "../../src/runtime/surface.ts";
 import { conformance } from "../conformance/suite.ts";
 import { type Stage, sceneRig, useStage } from "./support/rig.ts";
@@ -54,6 +55,20 @@ function common(stage: Stage) {
     await expect.poll(events, LONG).toEqual(expect.arrayContaining(["key-release Control_L", "button-release 1"]));
   });
 
+  test("the app sensor names the window, and the key sensor says why it cannot run", async () => {
+    await stage.app.open([]);
+    const bus = await openBus(stage.surface, {}, stage.surface.sources);
+    expect(await value(bus, 'wf window "Scene" 20s; ? app')).toMatchObject({ app: "scene", title: "Scene" });
+    await expect(bus.run("S key on")).rejects.toThrow("the key and mouse sensors need X11");
+  });
+
+  test("? clip reads what an app has copied", async () => {
+    await stage.app.open([AREA]);
+    const bus = await openBus(stage.surface, { allow: ["clip"] }, stage.surface.sources);
+    await bus.run('wf window "Scene" 20s; fill Area "Zoë"; k c-a; k c-c');
+    await expect.poll(() => value(bus, "? clip"), LONG).toBe("Zoë");
+  });
+
   test("doctor says what the compositor cannot do", async () => {
     const report = await stage.session.run(process.execPath, CLX, "doctor", "desktop");
     expect(report).toMatch(
@@ -88,10 +103,11 @@ describe("mutter", () => {
 
   test("a window whose place is unknown lists no positions, takes a click, and refuses a hover", async () => {
     const bus = await scene(stage, [...BUTTONS, { key: "name", kind: "field", name: "Name" }]);
-    expect(await value(bus, "click Two; click Name; k x; look")).not.toContain("@");
-    await expect.poll(() => stage.app.value("name"), LONG).toBe("x");
+    expect(await value(bus, "click Two; look")).not.toContain("@");
     await expect.poll(() => stage.app.clicks(), LONG).toEqual(["Two"]);
     await expect(bus.run("hover One")).rejects.toThrow("this compositor does not tell where windows are");
     await expect(bus.run('k "你"')).rejects.toThrow('"你" was not typed: GNOME types only the keys of the layout');
+    await bus.run("click Name; k x");
+    await expect.poll(() => stage.app.value("name"), LONG).toBe("x");
   });
 });
