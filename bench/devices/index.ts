@@ -15,6 +15,7 @@ const PERIOD_MS = 50;
 /** Drift compares the first and the last this many notes. */
 const ENDS = 40;
 
+const TUNE = `r ${NOTES} { M n 60 100 25ms; w 25ms }`;
 const PAGE = `<canvas width=1000 height=600></canvas><script>
 window.onsets = [];
 window.ready = navigator.requestMIDIAccess().then(({ inputs }) => inputs.forEach((input) => {
@@ -47,17 +48,20 @@ function verbs(bus: Bus, where: string, seen: (what: "trigger" | "notes") => unk
 }
 
 /** Our own share: the ports only keep what they are sent. */
-function inMemory(): Contender[] {
-  const kept = { trigger: 0, notes: 0 };
+function inMemory(): { bus: Bus; contenders: Contender[]; onsets: number[] } {
+  const kept = { trigger: 0 };
+  const onsets: number[] = [];
   const port = async <Message>(keep: (message: Message) => unknown): Promise<Port<Message>> => ({
     send: (message): undefined => void keep(message),
     close(): void {},
   });
   const { handlers } = createDevices({
     pad: () => port(({ lt }) => Object.assign(kept, { trigger: lt })),
-    midi: () => port(() => kept.notes++),
+    midi: () => port(([status]) => status === 0x90 && onsets.push(performance.now())),
   });
-  return verbs(createBus({ surface: emptySurface(), handlers }), "up to the port", (what) => kept[what]);
+  const bus = createBus({ surface: emptySurface(), handlers });
+  const contenders = verbs(bus, "up to the port", (what) => (what === "notes" ? onsets.length : kept.trigger));
+  return { bus, contenders, onsets };
 }
 
 /** A note's error is its distance from an even grid, laid where it fits best. */
@@ -79,11 +83,14 @@ export async function benchDevices(): Promise<void> {
   const synth = await openSynth();
   const devices = ["pad", "midi", ...(synth ? [`midi2=midi:${PORT}`] : [])];
   const bus = await openBrowser({ url: site.origin + path, devices });
+  const memory = inMemory();
   const play = async (during: string): Promise<string[][]> => {
     const channels = synth ? ["midi1", "midi2"] : ["midi1"];
-    await bus.run(channels.map((name) => `@${name}: r ${NOTES} { M n 60 100 25ms; w 25ms }`).join("\n"));
+    await bus.run(channels.map((name) => `@${name}: ${TUNE}`).join("\n"));
+    await memory.bus.run(TUNE, { script: true });
     while (channels.some((name) => bus.active.channels.includes(name))) await sleep(500);
     return [
+      steadiness(`At the port, ${during}`, memory.onsets.splice(0)),
       steadiness(`In a page, ${during}`, (await page("onsets.splice(0)")) as number[]),
       ...(synth ? [steadiness(`On a system port, ${during}`, synth.onsets.splice(0))] : []),
     ];
@@ -94,7 +101,7 @@ export async function benchDevices(): Promise<void> {
       page(what === "notes" ? "onsets.length" : "navigator.getGamepads()[0].buttons[6].value"),
     );
     const timings = [
-      ...(await race(inMemory(), { rounds: ROUNDS })),
+      ...(await race(memory.contenders, { rounds: ROUNDS })),
       ...(await race(inPage, { rounds: ROUNDS })),
       ...(await systemDispatch(synth, ROUNDS)),
     ];
@@ -104,6 +111,8 @@ export async function benchDevices(): Promise<void> {
       timings.map(({ name, median, p99 }) => [name, figure(median), figure(p99)]),
     );
     await bus.stop();
+    await memory.bus.stop();
+    memory.onsets.length = 0;
     await page("onsets.length = 0");
     const rows = await play("alone");
     let scans = 0;

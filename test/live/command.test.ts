@@ -23,11 +23,14 @@ it("clx agent --live operates a page for a model that speaks, and sends it the s
   expect(saved).toEqual(["/Ada"]);
   await until(() => peer.input("video").length);
   expect(peer.input("video")[0].mimeType).toMatch(/^image\/(jpeg|png)$/);
-  peer.call("2", 'done "Ada is saved"');
+  peer.call("2", "S screen mode image fps 2 res 256");
+  await until(() => peer.input("video").length > 1);
+  await peer.told();
+  peer.call("3", 'done "Ada is saved"');
   expect(await run.ended).toEqual({
     code: 0,
     stdout: "Ada is saved\n",
-    stderr: expect.stringMatching(/^model: On it.\n.*> click Save.*done: 2 turns/s),
+    stderr: expect.stringMatching(/^model: On it.\n.*> click Save.*done: \d+ turns/s),
   });
 });
 
