@@ -1,6 +1,8 @@
 // robotjs with its delays off. It has a process of its own, since Xlib ends the one whose display closes.
 const robot = require(process.argv[2]);
 
+// It would otherwise take :0, which is the real desktop of whoever runs the benchmark.
+robot.setXDisplayName(process.env.DISPLAY);
 robot.setMouseDelay(0);
 robot.setKeyboardDelay(0);
 require("node:readline")
