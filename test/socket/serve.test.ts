@@ -7,6 +7,7 @@ import { startRelay } from "../../src/socket/relay.ts";
 import { block } from "../agent/scripted.ts";
 import { clx, folder, jsonLines, start, until } from "../cli/clx.ts";
 import { pathOf, settings, useConsole } from "../console/console.ts";
+import { overStdio } from "../mcp/client.ts";
 import { MARK, modelServer } from "../models/model-server.ts";
 import { bundle, eventually, useChromium } from "../page/chromium.ts";
 
@@ -60,6 +61,16 @@ wf "Needs attention" | click appbar-notifications\nk esc\nread resources-table r
   expect(pathOf(page)).toBe("/resources/acme-api");
   server.child.kill("SIGINT");
   expect((await server.ended).code).toBe(0);
+});
+
+test("clx mcp offers what the tab does, and drives it", async () => {
+  const { page, url } = await servedTab();
+  const { client, run } = await overStdio(["--tab", url]);
+  const [{ description }] = (await client.listTools()).tools;
+  expect(description).toContain("notify");
+  expect(description).not.toContain("? screen");
+  expect((await run("click nav-resources")).text).toMatch(/^All ran/);
+  expect(pathOf(page)).toBe("/resources");
 });
 
 test("clx agent drives a tab, and the person there confirms what is dangerous", async () => {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { serveMcp } from "../../entries/mcp.ts";
-import type { Bus } from "../../runtime/bus.ts";
+import type { Bus, Offer } from "../../runtime/bus.ts";
 import { onAbort } from "../../runtime/clock.ts";
 import { EXIT } from "../exit.ts";
 import { port, variables } from "../flags.ts";
@@ -22,11 +22,17 @@ Examples:
   claude mcp add clx -- npx --no-install clx mcp
   clx mcp --url http://localhost:3000 --headed --http 8931`;
 
+async function offerOfTab(bus: Bus): Promise<Offer> {
+  const offer = bus.offer();
+  await bus.close();
+  return offer;
+}
+
 async function mcp(flags: Flags): Promise<void> {
-  const source = {
-    offer: await offerOf(flags),
-    open: (): Promise<Bus> => openSurface(orBlank(flags), { vars: flags.var }),
-  };
+  const open = (): Promise<Bus> => openSurface(orBlank(flags), { vars: flags.var });
+  // Only a tab itself knows what it offers.
+  const offer = flags.tab === undefined ? await offerOf(flags) : await offerOfTab(await open());
+  const source = { offer, open };
   const options = { port: flags.http === true ? 0 : flags.http, token: process.env.CLX_TOKEN };
   await withBus(
     () => serveMcp(source, options),
