@@ -16,7 +16,7 @@ test("each queue keeps its order, however its text is paced", async () => {
       const { stream, surface } = rig([]);
       const parts = steps.flatMap(([queue, wait, pace], index) => {
         const prefix = queue && `@${queue}: `;
-        return [`${prefix}w ${wait}; ${prefix}k "${queue}.`, pace, `${index}"\n`];
+        return [`${prefix}{ w ${wait}; k "${queue}.`, pace, `${index}" }\n`];
       });
       expect((await stream(parts, { raw: true, script: true })).ok).toBe(true);
       for (const queue of ["", "a", "b"]) {
