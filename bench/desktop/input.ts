@@ -36,7 +36,13 @@ export async function benchClick(stage: Stage): Promise<void> {
     {
       name: "robotjs, no delay",
       selfTimed: true,
-      run: async (round) => (await robot.ask({ x: at(round, 2), y })).ms,
+      run: async (round) => (await robot.ask({ x: at(round, 2), y, waits: true })).ms,
+      check,
+    },
+    {
+      name: "robotjs, not waiting for the server",
+      selfTimed: true,
+      run: async (round) => (await robot.ask({ x: at(round, 4), y })).ms,
       check,
     },
     {
@@ -48,7 +54,7 @@ export async function benchClick(stage: Stage): Promise<void> {
   ];
   printTimings(
     "Desktop: a move and a click, until the X server has them",
-    await race(contenders, { rounds: 200, warmUp: 60, restMs: 2 }),
+    await race(contenders, { rounds: 150, warmUp: 50, restMs: 2 }),
   );
   await session.end(robot.child);
 }
@@ -67,12 +73,11 @@ export async function benchTyping(stage: Stage): Promise<void> {
       before: () => app.open([{ key: "area", kind: "area", name: "Area" }]),
       async run(): Promise<number> {
         const startedAt = await type();
-        let last = -1;
+        // A peer that drops characters never reaches the end, so a second with no more counts too.
         await until("the typing to end", async () => {
           const { length } = await app.value("area");
-          const ended = length >= text.length || (length > 0 && length === last);
-          last = length;
-          return ended;
+          const idleMs = wallMs() - (await app.ask<number>("log", "typedAt")) * 1000;
+          return length >= text.length || (length > 0 && idleMs > 1000);
         });
         if ((await app.value("area")) !== text) wrong.add(name);
         return (await app.ask<number>("log", "typedAt")) * 1000 - startedAt;
@@ -95,7 +100,7 @@ export async function benchTyping(stage: Stage): Promise<void> {
           from(() => session.run("xdotool", "type", "--delay", "0", text)),
         ),
       ],
-      { rounds: 4, warmUp: 1, restMs: 50 },
+      { rounds: 3, warmUp: 1, restMs: 50 },
     );
     const marked = timings.map((timing) => ({
       ...timing,

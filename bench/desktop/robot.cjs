@@ -8,12 +8,14 @@ robot.setKeyboardDelay(0);
 require("node:readline")
   .createInterface(process.stdin)
   .on("line", (line) => {
-    const { x, y, text } = JSON.parse(line);
+    const { x, y, text, waits } = JSON.parse(line);
     const start = performance.now();
     if (text) robot.typeStringDelayed(text, 1e9);
     else {
       robot.moveMouse(x, y);
       robot.mouseClick();
+      // It returns once it has written. An answer shows that the server has the events, as ours does.
+      if (waits) robot.getMousePos();
     }
     console.log(JSON.stringify({ startedAt: performance.timeOrigin + start, ms: performance.now() - start }));
   });

@@ -90,7 +90,7 @@ export async function benchLook({ bus, session, app }: Stage): Promise<void> {
         {
           name: "pyatspi walk",
           selfTimed: true,
-          rounds: 2,
+          rounds: 1,
           run: async () => {
             const walk = await walker.ask(name);
             nodes = walk.nodes;
@@ -110,8 +110,9 @@ export async function benchLook({ bus, session, app }: Stage): Promise<void> {
 export async function benchScreenshot({ bus, session }: Stage): Promise<void> {
   const contenders: Contender[] = [
     { name: "CLX, scaled to 1280, JPEG", run: () => bus.run("? screen image") },
+    { name: "scrot, as it comes: not scaled, PNG", run: () => session.run("scrot", "-o", "shot.png") },
     { name: "scrot, not scaled, JPEG", run: () => session.run("scrot", "-o", "shot.jpg") },
     { name: "scrot, with a copy scaled to 1280", run: () => session.run("scrot", "-o", "-t", "1280x720", "shot.jpg") },
   ];
-  printTimings("Desktop: a screenshot of 1920×1080", await race(contenders, { rounds: 15 }));
+  printTimings("Desktop: a screenshot of 1920×1080", await race(contenders, { rounds: 9, warmUp: 2 }));
 }

@@ -13,6 +13,7 @@ export class Guardian<Record> {
   readonly #file = scratchFile();
   readonly #child: ChildProcess;
   #open = true;
+  #recorded = "";
 
   constructor(system: SystemName, env: Environment) {
     const script = createRequire(import.meta.url).resolve("#guardian");
@@ -29,7 +30,9 @@ export class Guardian<Record> {
 
   /** Call it before the change that it describes is made. */
   record(leftovers: Record): void {
-    if (this.#open) writeSync(this.#file, `${JSON.stringify(leftovers)}\n`, 0);
+    const line = `${JSON.stringify(leftovers)}\n`;
+    if (this.#open && line !== this.#recorded) writeSync(this.#file, line, 0);
+    this.#recorded = line;
   }
 
   /** Everything has been put back, unless that is now `leftToIt`. */

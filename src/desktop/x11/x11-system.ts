@@ -57,7 +57,7 @@ async function drive(x: Connection, guardian: Guardian<Leftovers>, listener: Sys
     }
   };
 
-  const point = (event: Exclude<RawInput, { kind: "key" | "text" }>): void => {
+  const point = (event: Exclude<RawInput, { kind: "key" | "text" }>, next: RawInput | undefined): void => {
     if (event.kind === "move") {
       const [across, down] = [event.x, event.y].map((value) => Math.max(-MAX_STEP, Math.min(MAX_STEP, value)));
       x.fake(FAKE.motion, Number(!!event.relative), across, down);
@@ -66,7 +66,8 @@ async function drive(x: Connection, guardian: Guardian<Leftovers>, listener: Sys
       turn(event.x, WHEEL.left, WHEEL.right);
     } else if (event.down) {
       ledger.buttons.add(BUTTONS[event.button]);
-      ledger.save();
+      // A click's release follows its press at once, so only a hold is worth a write to the record.
+      if (next?.kind !== "button" || next.down || next.button !== event.button) ledger.save();
       x.fake(FAKE.buttonDown, BUTTONS[event.button]);
       clicked = true;
     } else if (ledger.buttons.delete(BUTTONS[event.button])) x.fake(FAKE.buttonUp, BUTTONS[event.button]);
@@ -95,8 +96,8 @@ async function drive(x: Connection, guardian: Guardian<Leftovers>, listener: Sys
     },
     async send(events: RawInput[], signal?: AbortSignal): Promise<void> {
       try {
-        for (const event of events) {
-          if (event.kind !== "key" && event.kind !== "text") point(event);
+        for (const [index, event] of events.entries()) {
+          if (event.kind !== "key" && event.kind !== "text") point(event, events[index + 1]);
           else if (event.kind === "key" && !event.down) keyboard.release(event.key);
           else {
             if (clicked) await followClick();
