@@ -10,7 +10,7 @@ import { type Encoding, infer, type Output, openModel, type Size } from "./tenso
 const ENCODING: Encoding = { order: "rgb", gain: 1 / 255, bias: 0, padding: 114 / 255 };
 /** For a model that takes any size. */
 const DEFAULT_SIDE = 640;
-const LEAST_SCORE = 0.4;
+const LEAST_SCORE = 0.25;
 /** Two boxes of one class are one object if they share more of their area than this. */
 const SAME_OBJECT = 0.45;
 const MOST_OBJECTS = 100;

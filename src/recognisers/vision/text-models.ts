@@ -117,12 +117,13 @@ export class TextModels {
       const score = inked.reduce((sum, each) => sum + each.score, 0) / inked.length;
       const left = run === runs[0] ? 0 : xOf(inked[0] as Character) - box.height / 2;
       const right = run === runs.at(-1) ? frame.width : xOf(inked.at(-1) as Character) + box.height / 2;
-      // The model was trained on Chinese too, and gives some punctuation its wide form.
+      // The model was trained on Chinese too, and gives some punctuation its wide form. It may take a 0 for an o.
       const name = run
         .map(({ text }) => text)
         .join("")
         .normalize("NFKC")
         .replace(/ +/g, " ")
+        .replace(/\b\d[\d.,:oO]*\b/g, (number) => number.replace(/o/gi, "0"))
         .trim();
       return score < LEAST_TEXT_SCORE
         ? []
