@@ -15,7 +15,7 @@ import { startAgentBrowser, startDevToolsMcp, startPlaywrightMcp } from "../supp
 const DOCS = "usr/share/doc/python3.11/html";
 const PAGE_AGENT = "@page-agent/page-controller@1.12.4";
 /** Words of the page that a listing of each scope must hold. */
-const PROOFS = { screen: "Subprocess management", controls: "Show Source", page: "Disabling use of" };
+const PROOFS = { screen: "Subprocess management", controls: "History and License", page: "Disabling use of" };
 
 interface Listing {
   name: string;

@@ -3,6 +3,8 @@ import { childrenOf, FIELDS, is, matches, parentOf } from "./nodes.ts";
 
 const NAMING = ["aria-label", "alt", ...HINTS];
 const INPUT_NAMING = ["value", "name", "type"];
+/** An element that holds more than this is no wrapper of a field. */
+const MAX_WRAPPED = 1000;
 const NAMED = `${NAMING.map((name) => `[${name}]`)},[aria-labelledby],input,select,textarea`;
 const UNLABELLED = `${FIELDS},[role=checkbox],[role=switch],[role=radio],[role=combobox],[role=slider],[role=textbox]`;
 
@@ -36,7 +38,9 @@ export function candidatesOf(top: Node, roots: (Document | ShadowRoot)[], words:
     for (let at = node; at && !marked.has(at); at = parentOf(at)) marked.add(at);
   };
   // A slider may have two handles, and a custom control comes after the hidden field that it stands for.
-  const markFields = (holder: Element): void => [...holder.querySelectorAll(UNLABELLED)].slice(0, 3).forEach(mark);
+  const markFields = (holder: Element): void => {
+    if (!holder.getElementsByTagName("*")[MAX_WRAPPED]) [...holder.querySelectorAll(UNLABELLED)].slice(0, 3).forEach(mark);
+  };
   const longest = words.split(" ").reduce((best, word) => (word.length > best.length ? word : best));
   for (const seed of seedsOf(roots, longest)) {
     mark(seed);

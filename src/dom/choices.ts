@@ -51,7 +51,7 @@ export function survey(probe: Probe<Node> & { tree: DomTree }, control: HTMLElem
       .map((role) => match({ tree, need: "show", pinned: () => undefined }, { role, name: label }).nodes.filter(inList))
       .find((nodes) => nodes.length) ?? [];
   if (other) throw new Error(`several options are ${show(label)}; click one by its ref`);
-  const { value, expanded: open } = tree.facts(control);
+  const { value, expanded: open = tree.facts(face).expanded } = tree.facts(control);
   const { checked, selected } = option ? tree.facts(option) : {};
   const typed = (control as HTMLInputElement).value;
   const parts = everyNode(tree, face).flatMap((node) =>

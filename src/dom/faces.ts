@@ -25,7 +25,7 @@ export function isEditor(element: HTMLElement): boolean {
 /** The element that a person sees as this field. */
 export function faceOf(field: HTMLElement): HTMLElement {
   const editor = isEditor(field);
-  const another = (other: HTMLElement): boolean => !field.contains(other) && other.offsetWidth > 2;
+  const another = (other: HTMLElement): boolean => !field.contains(other) && !isUnseen(other);
   let face: HTMLElement | undefined = field;
   for (let level = 0; face && level <= FACE_LEVELS && !is(face, "body"); level++, face = parentOf(face)) {
     const { borderBottomWidth, boxShadow } = styleOf(face);

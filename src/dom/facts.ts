@@ -46,7 +46,7 @@ export function controlValue(tree: Tree<Node>, element: HTMLElement, role: strin
     return `${element.value}`;
   const given = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
   const instead = (node: Node): string | undefined =>
-    role === "combobox" && isPopup(tree, node, element) ? "" : undefined;
+    role === "combobox" && (isPopup(tree, node, element) || (is(node, "button") && node.ariaLabel)) ? " " : undefined;
   return (
     given ??
     (role === "field" || role === "combobox" ? textOf(tree, element, { instead }).replace(/^\u200b$/, "") : undefined)

@@ -60,7 +60,7 @@ export function startFill(tree: DomTree, element: HTMLElement, value: string, li
     typed &&
     !listOnly &&
     (!value ||
-      element.matches("[type=search]:not([aria-haspopup]),[name=q],[aria-haspopup=dialog],[aria-haspopup=grid]"));
+      element.matches("[type=search]:not([aria-haspopup],[aria-haspopup] *),[name=q],[aria-haspopup=dialog],[aria-haspopup=grid]"));
   const suggests = listOnly && element.matches("[aria-autocomplete],[autocomplete=off]");
   if ((/^(combobox|listbox|radiogroup)$/.test(role) || suggests) && !free && !(element as HTMLInputElement).list)
     return "pick";
@@ -107,6 +107,11 @@ function announce(element: HTMLInputElement | HTMLTextAreaElement): void {
   fire(element, "change");
   root.addEventListener("change", swallow, true);
   element.addEventListener("blur", () => root.removeEventListener("change", swallow, true), { once: true });
+}
+
+/** Text is inserted with no keys, but many searches and pickers read their field only when a key comes up. */
+export function endTyping(field: HTMLElement): void {
+  field.dispatchEvent(new KeyboardEvent("keyup", { key: "Unidentified", bubbles: true, composed: true }));
 }
 
 /** The text of this field and those after it. A code is often spread over a field for each character. */

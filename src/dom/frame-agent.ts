@@ -5,7 +5,7 @@ import type { Action } from "../runtime/surface.ts";
 import { type Survey, survey } from "./choices.ts";
 import { marksOf, operated } from "./danger.ts";
 import { type DomOptions, DomTree } from "./dom-tree.ts";
-import { type FillStep, finishTyping, selectAll, startFill } from "./filling.ts";
+import { endTyping, type FillStep, finishTyping, selectAll, startFill } from "./filling.ts";
 import { submitForm } from "./forms.ts";
 import { Guard, type Verdict, type Watch } from "./guard.ts";
 import { activeElement, elementOf, formOf } from "./nodes.ts";
@@ -88,6 +88,7 @@ export class FrameAgent extends Probe<Node> implements FrameLink {
     const { verdict, watch } = this.guard;
     this.#reverts.end();
     try {
+      if (watch?.expects === "text" && verdict.landed && watch.on) endTyping(watch.on);
       const arrived = typed !== undefined && watch?.on && !verdict.missed && !verdict.refused;
       const field = watch?.on as HTMLElement;
       return arrived ? this.#kept(field, { note: finishTyping(this.tree, field, typed), ...verdict }) : verdict;

@@ -52,7 +52,10 @@ export async function pick(steps: Steps, on: Found, label: string, free: boolean
   // A list that is fading out still has its options.
   if (!/^(listbox|radiogroup)$/.test(on.role) && (before.open === false || !(before.open || before.option))) {
     await steps.click(on.key);
-    seen = await awaited((now) => now.option || now.offered.length || (now.filter && !(parts[1] && now.open)));
+    seen = await awaited((now) => now.option || now.offered.length || now.filter);
+    // Text with a comma may be several choices, which only the open list can tell.
+    if (parts[1] && !seen.option && !seen.offered.length)
+      seen = await awaited((now) => now.option || now.offered.length, seen.open ? LIST_MS : SUGGESTIONS_MS);
   }
   if (!seen.option && parts[1] && (await look(parts[0])).option) {
     for (const part of parts) await pick(steps, on, part, false);
@@ -91,7 +94,7 @@ export async function pick(steps: Steps, on: Found, label: string, free: boolean
     await frame.rest(60, 300);
     await frame.perform(on.key, { kind: "focus" });
     if ((await look()).value !== value) throw none;
-    return { note: note ?? (seen.offered.length ? `typed, with no option chosen${others}` : undefined) };
+    return { note: note ?? (offered.length ? `typed, with no option chosen${others}` : undefined) };
   }
   let note: string | undefined;
   if (!held) ({ note } = await steps.click(seen.option as number));

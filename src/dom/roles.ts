@@ -21,7 +21,7 @@ const BY_TAG =
   row:tr cell:td dialog:dialog form:form group:fieldset,details navigation:nav main:main article:article figure:figure
   complementary:aside frame:iframe,frame canvas:canvas status:output progressbar:progress meter:meter search:search`);
 const BY_INPUT_TYPE = table("btn:button,submit,reset,image checkbox:checkbox radio:radio slider:range");
-const OPERABLE = `a[href],button,summary,${FIELDS},${["button", "textbox", ...CONTROLS].map((role) => `[role=${role}]`)}`;
+export const OPERABLE: string = `a[href],button,summary,${FIELDS},${["button", "textbox", ...CONTROLS].map((role) => `[role=${role}]`)}`;
 /** An element with more text than this is a card or a page, whose text must be listed. */
 const MAX_BUTTON_CHARS = 150;
 const MAX_DROPDOWN_PX = 120;
@@ -95,7 +95,7 @@ function actsAsButton(element: HTMLElement): boolean {
   };
   if (!childrenOf(element).every(isPlain) || (!hand && blocks > 1)) return false;
   const label = closest(element, "label") as HTMLLabelElement | undefined;
-  if (label && (!hand || label.control || label.htmlFor || is(label.previousElementSibling, "input"))) return false;
+  if (label && (!hand || label.control || label.htmlFor || label.matches(`input+*,:has(+${FIELDS})`))) return false;
   if (text) return !closest(element, OPERABLE);
   // With nothing to call it by, it is a part of a field, such as an arrow, or a handle that takes no click.
   const named = element.ariaLabel || element.title || iconName(element) || matches(element, "img");

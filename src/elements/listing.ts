@@ -84,9 +84,11 @@ export function listTree<N extends object>(
     if (SAYS_SOMETHING.test(name)) add({ role: "txt", name }, textIsNotice && room > -2000);
   };
 
-  const leaveOut = (box: Box, place: Place<N>): void => {
-    left[place.behind ? "behind" : box.y + box.height <= (place.clip ?? screen).y ? "above" : "below"]++;
+  const leaveOut = (box: Box, place: Place<N>, count: number = 1): void => {
+    left[place.behind ? "behind" : box.y + box.height <= (place.clip ?? screen).y ? "above" : "below"] += count;
   };
+
+  const isFar = ({ y, height }: Box): boolean => !everywhere && (y > screen.y + screen.height * 2 || y + height < screen.y - screen.height);
 
   /** A list that a dialog's control opens is often outside the dialog, but over it. */
   const isOnTop = (node: N, box: Box): boolean => {
@@ -166,6 +168,7 @@ export function listTree<N extends object>(
     if (!inline || control || id || PICTURES.test(role) || NOTICES.has(role)) endText();
     if (!inline) search?.endParagraph();
 
+    const skimmed = box && !shown && !folded && !inline && !control && isFar(box) ? tree.skim?.(node) : undefined;
     if (control || PICTURES.test(role)) {
       if (box && !shown && control && !folded) leaveOut(box, { ...place, clip });
       else if (box && shown && room <= 0 && !notice) left.over++;
@@ -176,7 +179,8 @@ export function listTree<N extends object>(
       if (/item|^tab$/.test(role)) visitChildren(node, { ...place, told: true });
       else if (shown && /^(btn|link|option|combobox)$/.test(role))
         visitChildren(node, { ...place, told: true, control: node });
-    } else if (role === "txt") {
+    } else if (skimmed !== undefined) leaveOut(box as Box, { ...place, clip }, skimmed);
+    else if (role === "txt") {
       if (shown && !outer.told) text = tree.name(node);
     } else if (shown && role === "row" && room > 0 && !holdsRows(tree, node)) {
       const name = cellsOf(tree, node)

@@ -9,7 +9,7 @@ import { match, type Search, TIER } from "./matching.ts";
 import { nearMisses } from "./near-misses.ts";
 import type { Answer, Described, Listing, ListQuery, Match, Pin, Query, View } from "./queries.ts";
 import { describeNode, labelOf, ready } from "./readiness.ts";
-import { FILLABLE, GROUPS } from "./roles.ts";
+import { CONTROLS, FILLABLE, GROUPS } from "./roles.ts";
 import { rowsOf } from "./rows.ts";
 import { groupText, textOf } from "./text.ts";
 import { lineage, type Tree } from "./tree.ts";
@@ -132,9 +132,10 @@ export class Probe<N extends object> implements View {
       if (usable && (!sole.has(node) || tree.ids(node)[0] === id)) sole.set(node, id);
     }
     const from = (query.pin && this.nodeOf(query.pin.key)) ?? tree.root();
+    const groups = new Map<N, string[]>();
     const describe = (node: N): Described => {
       const id = sole.get(node);
-      return { ...this.#describe(node), id, group: id ? undefined : groupText(tree, node) };
+      return { ...this.#describe(node), id, group: id || !CONTROLS.has(tree.role(node)) ? undefined : groupText(tree, node, groups) };
     };
     return {
       ...tree.page(),

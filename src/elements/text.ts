@@ -114,18 +114,24 @@ export function cellsOf<N extends object>(tree: Tree<N>, node: N): string[] {
   return parts.map((cell) => cellText(tree, cell, options));
 }
 
+/** Nothing for a node that is no row or group. */
+function groupCells<N extends object>(tree: Tree<N>, node: N): string[] {
+  const role = tree.role(node);
+  if (!GROUPS.has(role) && (role || !tree.repeats(node))) return [];
+  const name = role && tree.name(node);
+  return name ? [name] : cellsOf(tree, node).filter(Boolean);
+}
+
 export interface Group<N> {
   node: N;
   cells: string[];
 }
 
-/** The nearest row or group around a node that has something to tell it by. */
-export function groupOf<N extends object>(tree: Tree<N>, node: N): Group<N> | undefined {
+/** The nearest row or group around a node that has something to tell it by. `known` keeps each one's cells for the next call. */
+export function groupOf<N extends object>(tree: Tree<N>, node: N, known?: Map<N, string[]>): Group<N> | undefined {
   for (const around of lineage(tree, node).slice(1)) {
-    const role = tree.role(around);
-    if (!GROUPS.has(role) && (role || !tree.repeats(around))) continue;
-    const name = role && tree.name(around);
-    const cells = name ? [name] : cellsOf(tree, around).filter(Boolean);
+    const cells = known?.get(around) ?? groupCells(tree, around);
+    known?.set(around, cells);
     // A wrapper around a link holds only the link's own text.
     if (cells.length > 1 || (cells[0] && cells[0] !== squeeze(textOf(tree, node, { limit: 2000 })))) {
       return { node: around, cells };
@@ -134,8 +140,8 @@ export function groupOf<N extends object>(tree: Tree<N>, node: N): Group<N> | un
   return undefined;
 }
 
-export function groupText<N extends object>(tree: Tree<N>, node: N): string {
-  const group = groupOf(tree, node);
+export function groupText<N extends object>(tree: Tree<N>, node: N, known?: Map<N, string[]>): string {
+  const group = groupOf(tree, node, known);
   // A form's text changes as it is filled in, and it is still the same form.
   const cells = group && tree.role(group.node) === "form" ? group.cells.slice(0, 1) : group?.cells;
   return cells?.join(" | ").slice(0, MAX_GROUP_CHARS) ?? "";

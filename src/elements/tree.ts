@@ -72,6 +72,8 @@ export interface Tree<N extends object> {
   standsFor?(over: N, node: N): boolean;
   /** Whether it draws only those of its rows that are in view. */
   virtual?(node: N): boolean;
+  /** How many controls a node holds that lies far off screen, if nothing in it can be on screen or is a notice. */
+  skim?(node: N): number | undefined;
   /** Scrolls it to the middle of the screen. */
   reveal(node: N): void;
   focused(): N | undefined;

@@ -113,6 +113,35 @@ describe.each([
     expect(await page.js("[size.value, owner.value]")).toEqual(["Large", ""]);
   });
 
+  test("several choices are picked where the list opens late, and the roles are on the field's wrapper", async () => {
+    const page = await open(
+      web,
+      `<div role="combobox" id="box" aria-haspopup="true" aria-expanded="false" style="position:relative;border:1px solid"><span id="chips"></span>
+        <input type="search" aria-label="Tags" aria-autocomplete="list" onclick="setTimeout(() => box.ariaExpanded = !(menu.hidden = false), 60)">
+        <div id="menu" hidden style="position:absolute;top:100%"><p role="option">Go</p><p role="option">Zig</p></div></div>
+      <script>menu.onclick = ({ target }) => {
+        log.push(target.textContent); chips.innerHTML += "<b>" + target.textContent + "</b>";
+        box.ariaExpanded = !(menu.hidden = true) }</script>`,
+    );
+    await page.do('fill Tags "Go, Zig"');
+    expect(await page.js("log")).toEqual(["Go", "Zig"]);
+  });
+
+  test("what is far off screen is counted, but its alerts and floating parts are listed", async () => {
+    const page = await open(
+      web,
+      `<div style="height:5000px"></div><div><p><a href="#">A</a><button>B</button><button hidden>C</button></div>
+      <div><p role="alert">Late</p></div><div><p><button style="position:fixed;top:0">Chat</button></div>`,
+    );
+    expect(await page.do("look")).toMatch(/\nalert "Late"\n\w+ btn "Chat"\n\(not listed: 2 controls below\)$/);
+  });
+
+  test("a field that is read when a key comes up gets its text", async () => {
+    const page = await open(web, `<input aria-label="Search" onkeyup="log.push(this.value)">`);
+    await page.do("fill Search acme");
+    expect(await page.js("log")).toEqual(["acme"]);
+  });
+
   test("cells are found in wrappers, a tick reads as on, and a header's checkbox is no name", async () => {
     const page = await open(
       web,

@@ -6,7 +6,7 @@ import { IGNORED, takesText } from "../../dom/nodes.ts";
 import { isSecret } from "../../dom/secret-fields.ts";
 import type { Box, Point } from "../../elements/geometry.ts";
 import { textMarks } from "../../elements/marks.ts";
-import type { Answer, Query } from "../../elements/queries.ts";
+import type { Answer, Listing, ListQuery, Query } from "../../elements/queries.ts";
 import { lineage } from "../../elements/tree.ts";
 import type { Sketch } from "../../runtime/drawing.ts";
 import { drawnParts, reachAt } from "./drawn-parts.ts";
@@ -15,6 +15,7 @@ import type { GestureWatch } from "./gestures.ts";
 import { showParts, suspects } from "./hidden-parts.ts";
 import type { Deeds, PersonWatch } from "./person-watch.ts";
 import { nextPixels } from "./repaint.ts";
+import { skimmer } from "./skimming.ts";
 import { stillness } from "./stillness.ts";
 import { allRows, Sweep, virtualPanes } from "./virtual-lists.ts";
 import type { WorldOptions } from "./world.ts";
@@ -114,6 +115,11 @@ export class BrowserAgent extends FrameAgent {
     Object.assign(this.tree, { document, knownRoots: [document] });
     this.changes.close();
     this.changes.version++;
+  }
+
+  override list(query: ListQuery): Promise<Listing> {
+    Object.assign(this.tree, { skim: skimmer(this.tree) });
+    return super.list(query);
   }
 
   answerAll(queries: Query[]): Answer[] {
