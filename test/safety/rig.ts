@@ -92,7 +92,8 @@ export function useWeb(kinds: Kind[]) {
     await page(
       "document.readyState === 'complete' || new Promise((loaded) => addEventListener('load', () => loaded()))",
     );
-    const newBus = (options) => createBus({ ...options, surface: bus.surface, senses: createSenses(machineSources({})) });
+    const newBus = (options) =>
+      createBus({ ...options, surface: bus.surface, senses: createSenses(machineSources({})) });
     return {
       /** The page's own account, by a way that shares nothing with the product. */
       page,
