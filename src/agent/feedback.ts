@@ -1,5 +1,5 @@
 import { nestedCommands } from "../language/commands.ts";
-import { show } from "../language/strings.ts";
+import { inert, show } from "../language/strings.ts";
 import type { Bus, ObserveOptions } from "../runtime/bus.ts";
 import { unlessAborted } from "../runtime/clock.ts";
 import { resultText, stillActive } from "../runtime/echo.ts";
@@ -43,7 +43,7 @@ const PAST_A_DIALOG = /^(click|fill|select|submit|read|expect|navigate|back|relo
 
 /** Nothing in an entry can begin a line, so nothing in it can pose as another entry. */
 export function oneLine(text: string, max: number): string {
-  const line = text.slice(0, max + 1).replace(/[\s\u0085]+/g, " ");
+  const line = inert(text.slice(0, max + 1).replace(/[\s\u0085]+/g, " "));
   return text.length > max ? `${line.slice(0, max)}…` : line;
 }
 

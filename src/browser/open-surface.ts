@@ -19,6 +19,9 @@ import { loadStorageState, readStorageState, saveStorageState } from "./storage-
 import { Tabs } from "./tabs.ts";
 import { goTo, toUrl, windowVerbs } from "./window-verbs.ts";
 
+/** The pages that the policy has a say in. An app's own scheme, `blob:` and `data:` show only what a page has made. */
+const GOVERNED = /^(https?|file|chrome|edge|brave|devtools|view-source):/;
+
 function startUrl(text: string): URL {
   if (!/^[a-z]+:\/\//i.test(text) && existsSync(text)) return pathToFileURL(text);
   try {
@@ -42,6 +45,14 @@ export async function openBrowserSurface(
   const start = options.url === undefined ? undefined : startUrl(options.url);
   const refusal = (url: URL): string | undefined =>
     url.href === start?.href ? undefined : policy.urlRefusal(url, start);
+  /** With no start page and no origins, the page that an attached browser shows stands for it. */
+  let first = start;
+  const barred = (address: string): string | undefined => {
+    // A test that gives us its browser takes that where it likes.
+    if (!GOVERNED.test(address) || address === first?.href || (given && !policy.origins)) return undefined;
+    const url = new URL(address);
+    return url.origin !== "null" && url.origin === start?.origin ? undefined : policy.urlRefusal(url, first);
+  };
   const launched = cdp === undefined && !given ? launch(options, policy.allows("audio")) : undefined;
   const transport = launched ?? given ?? (await attach(cdp as string));
   const connection = new Connection(transport);
@@ -58,7 +69,7 @@ export async function openBrowserSurface(
   const recorder = options.onGesture && new Recorder(options.onGesture, () => tabs, !!launched);
   const onlooker = shared ? new Onlooker(() => tabs) : undefined;
   const tabs: Tabs = new Tabs(connection.root, {
-    ...{ shared, secretFields, emit, log, visited, recorder, onlooker, mainWorld },
+    ...{ shared, secretFields, barred, emit, log, visited, recorder, onlooker, mainWorld },
     launched: !!launched,
     viewport: options.viewport ?? (launched && DEFAULT_VIEWPORT),
     // A web page cannot lead to a file, so only these two cases need each navigation looked at.
@@ -104,6 +115,7 @@ export async function openBrowserSurface(
     throw new SetupError(stage(error));
   }
   const url = start ?? (URL.canParse(tabs.current.url) ? new URL(tabs.current.url) : undefined);
+  if (!policy.origins) first = url;
   if (url && /^https?:/.test(url.origin)) visited.add(url.origin);
   const home = url?.protocol === "file:" ? "file://" : url?.origin === "null" ? undefined : url?.origin;
   return new BrowserSurface({

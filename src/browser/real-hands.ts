@@ -19,6 +19,8 @@ const MAC_COMMANDS: Record<string, string> = { a: "selectAll", c: "copy", x: "cu
 /** A tab's real mouse and keyboard. Events go out together, since waiting for a move's acknowledgement costs a frame. */
 export class RealHands implements Hands {
   position: Point = { x: 0, y: 0 };
+  /** When the last input was sent that opens a link in a tab with no opener: a middle click, or one with a modifier. */
+  detachedAt: number = -Infinity;
   readonly #session: Session;
   readonly #interruptions: Interruptions;
   readonly #activity: Activity;
@@ -49,6 +51,9 @@ export class RealHands implements Hands {
       throw new CommandError("failed", `${outside.x},${outside.y} is outside the ${size.width}x${size.height} page`);
     let sent: Promise<unknown>[] = [];
     for (const event of events) {
+      const follows = event.kind === "button" || (event.kind === "key" && event.key === "ret");
+      if (follows && (this.#modifiers || (event.kind === "button" && event.button === "middle")))
+        this.detachedAt = performance.now();
       if (event.kind !== "text")
         sent.push(event.kind === "key" ? this.#key(event.key, event.down) : this.#mouse(event));
       for (const character of event.kind === "text" ? charactersOf(event.text) : []) {

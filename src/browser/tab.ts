@@ -3,6 +3,7 @@ import frameScript from "#frame-script";
 import { Activity } from "../dom/activity.ts";
 import type { DomHost } from "../dom/dom-surface.ts";
 import { show } from "../language/strings.ts";
+import { CommandError } from "../runtime/errors.ts";
 import type { SurfaceEvent } from "../runtime/surface.ts";
 import { ignore, type Session } from "./cdp.ts";
 import { Documents } from "./documents.ts";
@@ -20,6 +21,8 @@ export interface TabOptions extends WorldOptions {
   viewport?: { width: number; height: number };
   /** Why a page may not be opened. Absent if every page that a page can lead to may. */
   refusal?: (url: URL) => string | undefined;
+  /** Why a page that is open, such as one of a person's own, may not be seen or operated. */
+  barred(url: string): string | undefined;
   emit(event: SurfaceEvent): void;
   log: PageLog;
   /** Present while a person is being recorded. */
@@ -90,8 +93,18 @@ export class Tab implements DomHost {
     for (const session of ours ? this.sessions : []) this.#options.mainWorld?.follow(session);
   }
 
-  frames(): Promise<RemoteFrame[]> {
-    return this.documents.all();
+  get barred(): string | undefined {
+    return this.#options.barred(this.url);
+  }
+
+  /** Itself, unless the policy bars its page. */
+  cleared(): this {
+    if (this.barred) throw new CommandError("refused", `this tab is off limits: ${this.barred}`);
+    return this;
+  }
+
+  async frames(): Promise<RemoteFrame[]> {
+    return this.cleared().documents.all();
   }
 
   /** The tab will not answer again, for this reason. */
@@ -195,27 +208,29 @@ export class Tab implements DomHost {
       this.#options.onlooker?.follow(this, session),
       session.send("Page.addScriptToEvaluateOnNewDocument", { source, worldName: WORLD, runImmediately: true }),
       session.send("Network.enable", { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 }),
-      refusal && session === this.session && this.#screenNavigations(refusal),
+      refusal && session === this.session && screenNavigations(session, this.refuses.bind(this)),
       session.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true }),
       session.send("Runtime.runIfWaitingForDebugger"),
     ]);
   }
 
-  /** Links and redirects obey the policy as `navigate` does. A refused one leaves the tab where it was. */
-  #screenNavigations(refusal: (url: URL) => string | undefined): Promise<void> {
-    const { session } = this;
-    session.on("Fetch.requestPaused", ({ requestId, frameId, request }) => {
-      const url = new URL(request.url);
-      const reason = this.ours && (frameId === this.id || url.protocol === "file:") ? refusal(url) : undefined;
-      if (reason) {
-        this.refused = reason;
-        this.#options.emit({ kind: "error", text: `a navigation was refused: ${reason}` });
-      }
-      (reason
-        ? session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" })
-        : session.send("Fetch.continueRequest", { requestId })
-      ).catch(ignore);
-    });
-    return session.send("Fetch.enable", { patterns: [{ resourceType: "Document" }] });
+  /** Whether the policy stops one of its frames from loading this. A refused navigation leaves the tab where it was. */
+  refuses(frameId: string, url: URL): boolean {
+    const reason = this.ours && (frameId === this.id || url.protocol === "file:") && this.#options.refusal?.(url);
+    if (!reason) return false;
+    this.refused = reason;
+    this.#options.emit({ kind: "error", text: `a navigation was refused: ${reason}` });
+    return true;
   }
+}
+
+/** Has links and redirects obey the policy as `navigate` does, in one tab's session or in the browser's. */
+export function screenNavigations(session: Session, refuses: (frameId: string, url: URL) => unknown): Promise<void> {
+  session.on("Fetch.requestPaused", ({ requestId, frameId, request }) => {
+    (refuses(frameId, new URL(request.url))
+      ? session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" })
+      : session.send("Fetch.continueRequest", { requestId })
+    ).catch(ignore);
+  });
+  return session.send("Fetch.enable", { patterns: [{ resourceType: "Document" }] });
 }

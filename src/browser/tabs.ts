@@ -3,7 +3,7 @@ import type { DomHost, Hands } from "../dom/dom-surface.ts";
 import { CommandError } from "../runtime/errors.ts";
 import { ignore, type Session } from "./cdp.ts";
 import type { RemoteFrame } from "./remote-frame.ts";
-import { Tab, type TabOptions } from "./tab.ts";
+import { screenNavigations, Tab, type TabOptions } from "./tab.ts";
 
 /** How long a tab that is known to be on its way may take to appear. */
 const APPEAR_MS = 5000;
@@ -50,8 +50,11 @@ export class Tabs implements DomHost {
       const tab = new Tab(this.browser.attached(sessionId), targetInfo, this.#options);
       sessions.set(sessionId, tab);
       const number = this.all.push(tab);
-      tab.ours = starting || this.all.some(({ id, ours }) => ours && id === targetInfo.openerId);
-      if (this.borrowed.has(targetInfo.openerId ?? "")) this.borrowed.add(tab.id);
+      const opener = this.all.find(({ id, hands }) =>
+        targetInfo.openerId ? id === targetInfo.openerId : performance.now() - hands.detachedAt < APPEAR_MS,
+      );
+      tab.ours = starting || !!opener?.ours;
+      if (this.borrowed.has(opener?.id ?? "")) this.borrowed.add(tab.id);
       this.#current ??= tab;
       if (!this.#expecting && tab.ours)
         this.#options.emit({ kind: "tab", text: `a new tab opened; switch to it with tab ${number}` });
@@ -62,6 +65,9 @@ export class Tabs implements DomHost {
       sessions.delete(sessionId);
       if (tab) this.#remove(tab);
     });
+    // A tab that the browser opens for a middle click asks for its page before its own session can be set up.
+    if (this.#options.refusal)
+      await screenNavigations(this.browser, (frame, url) => this.all.find(({ id }) => id === frame)?.refuses(frame, url));
     await this.browser.send("Target.setAutoAttach", {
       autoAttach: true,
       waitForDebuggerOnStart: true,

@@ -90,13 +90,14 @@ export function windowVerbs(tabs: Tabs, refusal: (url: URL) => string | undefine
         "missing",
         `there is no tab ${index}; ${tabs.all.length} ${tabs.all.length === 1 ? "is" : "are"} open`,
       );
-    return tab;
+    return tab.cleared();
   }
 
   async function listTabs(): Promise<string> {
     const { targetInfos } = await tabs.browser.send("Target.getTargets", {});
     const line = (tab: Tab, index: number): string => {
       const { title = "", url = tab.url } = targetInfos.find(({ targetId }) => targetId === tab.id) ?? {};
+      if (tab.barred) return `tab ${index + 1} (off limits)`;
       return `tab ${index + 1} ${show(title)} ${url.replace(/(?<=^.{200}).+/, "…")}${tab === tabs.current ? " current" : ""}`;
     };
     return tabs.all.map(line).join("\n");
@@ -122,7 +123,7 @@ export function windowVerbs(tabs: Tabs, refusal: (url: URL) => string | undefine
 
     async reload(_command: unknown, context: Context): Promise<void> {
       await tabs.activity.settle("navigation", context.signal);
-      if (tabs.current.answersConfirmed)
+      if (tabs.current.cleared().answersConfirmed)
         throw new CommandError("refused", "reload would send a confirmed form a second time; use navigate");
       await reloading(context, (tab) => tab.session.send("Page.reload", {}));
     },
@@ -166,7 +167,7 @@ export function windowVerbs(tabs: Tabs, refusal: (url: URL) => string | undefine
     },
 
     async eval({ code, timeout = EVAL_MS }: Resolved<"eval">, context: Context): Promise<unknown> {
-      const { session, interruptions, activity } = tabs.current;
+      const { session, interruptions, activity } = tabs.current.cleared();
       await activity.settle("requests", context.signal);
       const options = {
         expression: code,

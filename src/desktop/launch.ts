@@ -93,7 +93,9 @@ export async function launch(
   const windows = (): Promise<DeskWindow[]> => view.reread(() => view.mirror.windows.map(({ window }) => window));
   const named = ({ app: own, system }: DeskWindow): boolean =>
     [own, system?.app].some((one) => !!one && app.names.includes(fold(one)));
-  const started = (await windows()).some(named) ? undefined : start(app, env, () => view.mirror.changed());
+  const started = (await windows()).some(named)
+    ? undefined
+    : start(app, context.world.secrets.withheldFrom(env), () => view.mirror.changed());
   changes.mark();
   for (let treeBy = Infinity; ; ) {
     changes.listen();

@@ -16,6 +16,8 @@ import { lineage, type Tree } from "./tree.ts";
 
 const MAX_MATCHES = 8;
 const MAX_ID_CHARS = 60;
+/** An id begins its line of a listing, where these would read as a variable, or as a line of ours. */
+const NO_HANDLE = /^(\$|FAILED$|page$)|:$/;
 /** After a question that took longer than this, the next waits as long again, to leave the page its share. */
 const SLOW_MS = 8;
 
@@ -128,7 +130,7 @@ export class Probe<N extends object> implements View {
     }
     const sole = new Map<N, string>();
     for (const [id, [node, other]] of owners) {
-      const usable = node && !other && id.length < MAX_ID_CHARS && isPlainWord(id) && id[0] !== "$";
+      const usable = node && !other && id.length < MAX_ID_CHARS && isPlainWord(id) && !NO_HANDLE.test(id);
       if (usable && (!sole.has(node) || tree.ids(node)[0] === id)) sole.set(node, id);
     }
     const from = (query.pin && this.nodeOf(query.pin.key)) ?? tree.root();

@@ -37,11 +37,16 @@ export function quote(template: string): string {
   return `${/^[a-z]:\\(?!\\)/i.test(body) ? "$" : ""}"${body}"`;
 }
 
+/** Text without the characters that JSON leaves as they are, yet which steer a terminal or turn a line round. */
+export function inert(text: string): string {
+  return text.replace(/[\x7f-\x9f\u202d\u202e]/g, "\ufffd");
+}
+
 /** Untrusted text as one quoted line of at most `max` characters, which cannot pose as anything but data. */
 export function show(text: string, max: number = 80): string {
-  return JSON.stringify(text.length > max ? `${text.slice(0, max)}…` : text)
-    .replace(/[\u0085\u2028\u2029]/g, "\\n")
-    .replace(/[\x7f-\x9f\u202d\u202e]/g, "\ufffd");
+  return inert(
+    JSON.stringify(text.length > max ? `${text.slice(0, max)}…` : text).replace(/[\u0085\u2028\u2029]/g, "\\n"),
+  );
 }
 
 /** A value as it reads inside text. */

@@ -169,7 +169,15 @@ export class Session {
     this.#set({ busy: true, open: true });
     try {
       const model = await unlessAborted(loadModel(signal), signal);
-      const shared = { model, task, messages: this.#history, signal, contextTokens, responseTokens, onEvent };
+      const shared = {
+        model,
+        task: bus.mask(task),
+        messages: this.#history,
+        signal,
+        contextTokens,
+        responseTokens,
+        onEvent,
+      };
       if (this.state.uiControl) {
         const system = pagePrompt({ preface, custom: bus.offer().custom });
         const onReport = ({ skipped }: { skipped: string[] }): unknown =>

@@ -5,8 +5,15 @@ import { faultAt, parseScript, type Script } from "../language/script.ts";
 import { fillTemplate } from "../language/strings.ts";
 import { messageOf } from "./errors.ts";
 
-/** Reads the script that `run NAME` means, inside the script `from`. `id` is the same however a script was named. */
-export type ScriptLoader = (name: string, from: string | undefined) => Promise<{ id: string; text: string }>;
+/**
+ * Reads the script that `run NAME` means, inside the script `from`. `id` is the same however a script was named.
+ * With `confined`, the run began outside any script file, so a model may have chosen the name.
+ */
+export type ScriptLoader = (
+  name: string,
+  from: string | undefined,
+  confined?: boolean,
+) => Promise<{ id: string; text: string }>;
 
 export interface Included extends Script {
   id: string;
@@ -22,6 +29,7 @@ export class Includes {
   readonly #checked = new Set<string>();
   readonly #loader: ScriptLoader | undefined;
   readonly #verbs: string[];
+  #confined = false;
 
   constructor(loader: ScriptLoader | undefined, verbs: string[] = []) {
     this.#loader = loader;
@@ -31,10 +39,11 @@ export class Includes {
   /** `chain` holds the ids of the scripts that led here, the outermost first. Throws on a cycle. */
   async load(name: string, chain: string[]): Promise<Included> {
     if (!this.#loader) throw new Error("no scripts can be loaded here");
+    this.#confined ||= !chain.length;
     const key = `${chain.at(-1)}\n${name}`;
     let script = this.#loaded.get(key);
     if (!script) {
-      const { id, text } = await this.#loader(name, chain.at(-1));
+      const { id, text } = await this.#loader(name, chain.at(-1), this.#confined);
       script = { id, ...parseScript(text, { verbs: this.#verbs }) };
       this.#loaded.set(key, script);
     }

@@ -43,7 +43,10 @@ export function toOrigin(text: string): string {
     ? text
     : `${/^(localhost|127\.|\[::1)/.test(text) ? "http" : "https"}://${text}`;
   if (!URL.canParse(url)) throw new SetupError(`${show(text)} is not an origin. Write one as https://example.com`);
-  return new URL(url).origin.replace("%2A", "*");
+  const origin = new URL(url).origin.replace("%2A", "*");
+  if (origin.replace(/^\w+:\/\/\*\.\w/, "").includes("*"))
+    throw new SetupError(`${show(text)} has a * that is not a whole subdomain. Write one as https://*.example.com`);
+  return origin;
 }
 
 /** What any producer may do. */

@@ -33,6 +33,11 @@ export function typesCharacters(command: Command): boolean {
   return modifiers.every((each) => each === "shift") && /^(.?|space)$/u.test(key);
 }
 
+/** A short value, such as a PIN, may be part of a path by chance. */
+function holds(text: string | undefined, value: string): boolean {
+  return text === value || (value.length > 5 && !!text?.includes(value));
+}
+
 /** Keeps secrets and typed passwords out of everything that the runtime gives out. */
 export class Secrets {
   readonly #secrets = new Map<string, { value: string; origin?: string }>();
@@ -62,6 +67,17 @@ export class Secrets {
   /** Whether there is anything for `mask` to find. */
   get any(): boolean {
     return this.#masks.size > 0;
+  }
+
+  /** Whether the last that was typed went into a password field. */
+  get typing(): boolean {
+    return !!this.#typed;
+  }
+
+  /** An environment for another program. Secrets come from ours, and it could print one in a form that is not masked. */
+  withheldFrom(env: Record<string, string | undefined>): Record<string, string | undefined> {
+    const values = [...this.#secrets.values()].map(({ value }) => value);
+    return Object.fromEntries(Object.entries(env).filter(([, text]) => !values.some((value) => holds(text, value))));
   }
 
   valueFor(name: string): string | undefined {

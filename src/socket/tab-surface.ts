@@ -73,7 +73,8 @@ export class TabSurface implements Surface {
     // Only the tab knows which fields take passwords. It says so by masking them.
     const shown = typedBy(result?.command);
     for (const [index, text] of typedBy(command).entries())
-      if (shown[index] === MASK) world.secrets.notePassword(`${text}`);
+      if (shown[index] === MASK && text) world.secrets.notePassword(`${text}`);
+    if (shown[0] === MASK) world.secrets.noteTyping(context.written);
     return valueIn(
       reply.code === "closed" && command.type === "navigate" ? await this.#arrived(command, reply) : reply,
     );

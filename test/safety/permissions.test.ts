@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { openBrowser } from "../../src/entries/browser.ts";
 import { openBus } from "../../src/entries/node/open-bus.ts";
+import type { Bus } from "../../src/runtime/bus.ts";
 import { Policy } from "../../src/runtime/policy.ts";
 import { folder, until } from "../cli/clx.ts";
 import { fenced, form } from "../runtime/rig.ts";
@@ -156,7 +157,7 @@ test.each(["*example.test", "https://*", "https://a.*.test"])(
 
 describe("in the browser", () => {
   let site: Site;
-  let bus;
+  let bus: Bus;
   let home: string;
   const refusals = [];
   const run = (statements) => bus.stream([fenced(statements)]);

@@ -19,10 +19,10 @@ const PW = "Zq9x-77";
 /** It repeats the password in its text, as a careless page may. */
 const APP = `<meta charset="utf-8"><p data-testid=total>42</p><p data-action-ignore>Zebra</p><p id=out></p>
   <input aria-label=Name oninput="send('name ' + value)"><input aria-label=Code type=password id=code oninput="out.textContent = value.length > 5 ? value : ''">
-  <button onclick="send('save ' + code.value)">Save</button><button data-action-danger onclick="send('delete')">Delete</button>
+  <button onclick="send('save ' + code.value)">Store</button><button data-action-danger onclick="send('delete')">Delete</button>
   <script>function send(what) { const request = new XMLHttpRequest(); request.open("GET", "/log?" + encodeURIComponent(what), false); request.send() }</script>`;
 
-const KEYED = "fill Code ''\nk y; k w; k 8; k v; k j; k 6\nclick Save";
+const KEYED = "fill Code ''\nk y; k w; k 8; k v; k j; k 6\nclick Store";
 /** What no output may hold: the secret, the password whole or key by key, and what is ignored. */
 const PRIVATE = /Zq9x|yw8vj6|\bk [yw8vj6]\b|"key":"[yw8vj6]"|Zebra/;
 const tried = (statements) => statements.map((each) => `try ${each}`).join("\n");
@@ -31,7 +31,7 @@ describe("every producer is held to the policy", () => {
   /** Each of these must be refused. */
   const forbidden = (other) => [
     "click Delete",
-    "{ focus Save; k tab; k ret }",
+    "{ focus Store; k tab; k ret }",
     "fill Name $PW",
     'navigate "/?$PW"',
     `navigate ${other}`,
@@ -106,7 +106,7 @@ describe("every producer is held to the policy", () => {
           join(cwd, "storage.json"),
         ],
         options: { cwd, env: { PW, XDG_RUNTIME_DIR: cwd, XDG_STATE_HOME: cwd } },
-        script: `${tried(refused)}\nfill Code $PW\nclick Save\nlook\nread\nread >> page.txt\n${KEYED}\nread\nread total\n`,
+        script: `${tried(refused)}\nfill Code $PW\nclick Store\nlook\nread\nread >> page.txt\n${KEYED}\nread\nread total\n`,
       }),
     );
     expect(log, said).toEqual([`save ${PW}`, "save yw8vj6"]);
@@ -127,7 +127,7 @@ describe("inside an app", () => {
   /** The app's own statements, then the kit's: its base URL, the socket's opt-in, its input and its transcript. */
   const SCRIPT = `${tried([
     "click Delete",
-    "{ focus Save; k tab; k ret }",
+    "{ focus Store; k tab; k ret }",
     "navigate OTHER",
     "navigate //localhost:1/",
     "run ../secret",
@@ -147,7 +147,7 @@ describe("inside an app", () => {
     web.site.add((_request, response) => response.end(js), "/app.js");
     const endpoint = web.site.add(toNode(createModelHandler({ model, authorize: () => true })));
     const path = web.site.add(
-      `${APP}<div id=root></div><script>props = { endpoint: "${endpoint}", everything: true, socket: true }</script><script src="/app.js"></script>`,
+      `${APP}<div id=root></div><script>props = { endpoint: "${endpoint}", everything: true }</script><script src="/app.js"></script>`,
     );
     const page = await web.visit(path, settings(stored));
     const from = web.site.requests.length;
@@ -183,7 +183,17 @@ describe("inside an app", () => {
     );
   });
 
-  test("and so is a program on the socket", async () => {
+  test("what it stores for the next page holds no password", async () => {
+    const replies = [block("fill Code abc"), block(`navigate ${web.site.add("<p>Next</p>")}`)];
+    const { page } = await open(async function* () {
+      yield replies.shift();
+    });
+    await say(page, "Go");
+    await page.getByText("Next", { exact: true }).waitFor();
+    expect(await page.evaluate("sessionStorage['clx.handover']")).toMatch(/^(?!.*abc).*fill Code/);
+  });
+
+  test("a program on the socket is held to the policy too", async () => {
     const lines = [];
     const { url, close } = await startRelay({ port: 0, log: (line) => lines.push(line) });
     onTestFinished(close);

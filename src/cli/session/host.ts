@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { chmodSync } from "node:fs";
 import { createServer, type Server, type Socket } from "node:net";
 import { PassThrough } from "node:stream";
 import { VERSION } from "../../entries/node/version.ts";
@@ -54,6 +55,7 @@ async function listen(name: string): Promise<Server> {
   await once(server.listen(addressOf(name)), "listening").catch((error: NodeJS.ErrnoException) => {
     throw error.code === "EADDRINUSE" ? taken : new SetupError(`${session} cannot listen: ${error.message}`);
   });
+  if (process.platform !== "win32") chmodSync(addressOf(name), 0o600);
   return server;
 }
 

@@ -15,8 +15,6 @@ export async function shell({ timeout = LIMIT_MS }: Resolved<"!">, context: Cont
   const { clock, vars, secrets } = context.world;
   const windows = process.platform === "win32";
   const { script, env } = shellScript((context.written as Resolved<"!">).text, vars, windows ? "powershell" : "sh");
-  // Secrets come from the environment, and a command could print one in a form that is not masked.
-  const inherited = Object.entries(process.env).filter(([, value]) => secrets.mask(value) === value);
   let late = false;
   const { status, stdout, stderr } = await within(
     clock,
@@ -24,7 +22,7 @@ export async function shell({ timeout = LIMIT_MS }: Resolved<"!">, context: Cont
     context.signal,
     async (signal) => {
       const command = windows ? powerShell(script) : ["/bin/sh", "-c", "--", script];
-      const ran = await runProgram(command, { env: { ...Object.fromEntries(inherited), ...env }, signal });
+      const ran = await runProgram(command, { env: { ...secrets.withheldFrom(process.env), ...env }, signal });
       late = signal.aborted && ran.status !== 0;
       return ran;
     },

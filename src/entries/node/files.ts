@@ -56,15 +56,19 @@ export function scriptId(path: string): string {
 }
 
 /**
- * `run NAME` reads `NAME.script`. In a script file, it is found from that file's folder. Anywhere else a model may
- * have written it, so it must lie in `folder`.
+ * `run NAME` reads `NAME.script`. In a script file, it is found from that file's folder. In a run that began
+ * anywhere else, a model may have written the name, a variable in it, or the script that holds it, so it must lie in `folder`.
  */
 export function scriptLoader(folder: string | undefined): ScriptLoader {
-  return async (name: string, from: string | undefined): Promise<{ id: string; text: string }> => {
+  return async (
+    name: string,
+    from: string | undefined,
+    confined: boolean = !from,
+  ): Promise<{ id: string; text: string }> => {
     const base = from ? dirname(from) : folder;
     if (base === undefined) throw new CommandError("refused", "run needs a script folder, and none was given");
     const path = resolve(base, extname(name) === ".script" ? name : `${name}.script`);
-    if (!from && !(await isInside(base, path)))
+    if (confined && !(await isInside(folder ?? base, path)))
       throw new CommandError("refused", `${name} is outside the script folder`);
     return { id: scriptId(path), text: await readText(scriptId(path)) };
   };

@@ -29,7 +29,8 @@ async function write(context: Context, input: RawInput[], text: string, whole: s
   const { surface, secrets } = context.world;
   let secret: boolean | undefined;
   try {
-    ({ secret } = await sendInput(context, input));
+    // A release types nothing, and belongs with its press.
+    secret = (await sendInput(context, input)).secret || (!text && secrets.typing);
   } catch (error) {
     // The statement is about to be shown with its failure, and the surface has not said where it was going.
     const field = await surface.find({ focused: true }, "show", ONCE).catch(() => undefined);
