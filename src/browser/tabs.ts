@@ -67,7 +67,9 @@ export class Tabs implements DomHost {
     });
     // A tab that the browser opens for a middle click asks for its page before its own session can be set up.
     if (this.#options.refusal)
-      await screenNavigations(this.browser, (frame, url) => this.all.find(({ id }) => id === frame)?.refuses(frame, url));
+      await screenNavigations(this.browser, (frame, url) =>
+        this.all.find(({ id }) => id === frame)?.refuses(frame, url),
+      );
     await this.browser.send("Target.setAutoAttach", {
       autoAttach: true,
       waitForDebuggerOnStart: true,

@@ -39,7 +39,8 @@ export function candidatesOf(top: Node, roots: (Document | ShadowRoot)[], words:
   };
   // A slider may have two handles, and a custom control comes after the hidden field that it stands for.
   const markFields = (holder: Element): void => {
-    if (!holder.getElementsByTagName("*")[MAX_WRAPPED]) [...holder.querySelectorAll(UNLABELLED)].slice(0, 3).forEach(mark);
+    if (!holder.getElementsByTagName("*")[MAX_WRAPPED])
+      [...holder.querySelectorAll(UNLABELLED)].slice(0, 3).forEach(mark);
   };
   const longest = words.split(" ").reduce((best, word) => (word.length > best.length ? word : best));
   for (const seed of seedsOf(roots, longest)) {

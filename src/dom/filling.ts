@@ -60,7 +60,9 @@ export function startFill(tree: DomTree, element: HTMLElement, value: string, li
     typed &&
     !listOnly &&
     (!value ||
-      element.matches("[type=search]:not([aria-haspopup],[aria-haspopup] *),[name=q],[aria-haspopup=dialog],[aria-haspopup=grid]"));
+      element.matches(
+        "[type=search]:not([aria-haspopup],[aria-haspopup] *),[name=q],[aria-haspopup=dialog],[aria-haspopup=grid]",
+      ));
   const suggests = listOnly && element.matches("[aria-autocomplete],[autocomplete=off]");
   if ((/^(combobox|listbox|radiogroup)$/.test(role) || suggests) && !free && !(element as HTMLInputElement).list)
     return "pick";

@@ -88,7 +88,8 @@ export function listTree<N extends object>(
     left[place.behind ? "behind" : box.y + box.height <= (place.clip ?? screen).y ? "above" : "below"] += count;
   };
 
-  const isFar = ({ y, height }: Box): boolean => !everywhere && (y > screen.y + screen.height * 2 || y + height < screen.y - screen.height);
+  const isFar = ({ y, height }: Box): boolean =>
+    !everywhere && (y > screen.y + screen.height * 2 || y + height < screen.y - screen.height);
 
   /** A list that a dialog's control opens is often outside the dialog, but over it. */
   const isOnTop = (node: N, box: Box): boolean => {

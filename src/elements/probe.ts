@@ -137,7 +137,11 @@ export class Probe<N extends object> implements View {
     const groups = new Map<N, string[]>();
     const describe = (node: N): Described => {
       const id = sole.get(node);
-      return { ...this.#describe(node), id, group: id || !CONTROLS.has(tree.role(node)) ? undefined : groupText(tree, node, groups) };
+      return {
+        ...this.#describe(node),
+        id,
+        group: id || !CONTROLS.has(tree.role(node)) ? undefined : groupText(tree, node, groups),
+      };
     };
     return {
       ...tree.page(),
