@@ -21,7 +21,7 @@ const DROP = `<div class=far draggable=true data-action=card>Card</div>${marked(
 /** As drag libraries do it: the card follows the pointer, and the release is judged by where it is. */
 const CARRY = `${marked("")}<div id=c class=far data-action=card onpointerdown="held = true">Card</div><script>held = false
   onpointermove = (e) => { if (held) c.style.left = e.clientX - 100 + "px" }
-  onpointercancel = onpointerup = (e) => { if (held && e.type === "pointerup" && e.clientX < 200) ${FIRE}; held = false; c.style.left = "" }</script>`;
+  onpointercancel = onpointerup = (e) => { if (held && e.type === "pointerup" && e.clientX < 200) { ${FIRE}; c.remove() } held = false; c.style.left = "" }</script>`;
 const PALETTE = `<input role=combobox aria-label=Command aria-activedescendant=o onkeydown="if (event.key === 'Enter') ${FIRE}"><ul role=listbox><li id=o role=option ${MARK}>Wipe</ul>`;
 
 /** Each is a page and statements that set off its dangerous element. `real` ones need a browser's own input. */
