@@ -16,8 +16,8 @@ export const BROWSER_FLAGS: string[] = [
 ];
 
 export const AGENT_BROWSER = "agent-browser@0.41.2";
-export const PLAYWRIGHT_MCP = "@playwright/mcp@0.0.88";
-export const DEVTOOLS_MCP = "chrome-devtools-mcp@1.17.0";
+const PLAYWRIGHT_MCP = "@playwright/mcp@0.0.88";
+const DEVTOOLS_MCP = "chrome-devtools-mcp@1.17.0";
 
 /** Peers leave their files in a folder of their own, which goes when the benchmark ends. */
 export function scratch(): string {

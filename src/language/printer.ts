@@ -6,7 +6,7 @@ import { builtInVerb, CUSTOM_VERB, type VerbEntry } from "./verbs.ts";
 const MODIFIERS = ["type", "as", "channel", "try", "out"];
 
 /** The JSON shapes of a verb, such as `{ target, timeout? }`. */
-export function shapesOf(verb: VerbEntry): string[] {
+function shapesOf(verb: VerbEntry): string[] {
   const shapes = formsOf(verb).map((form) =>
     form.flatMap((slot) => fieldsOf(slot).map((field) => field + (slot.optional ? "?" : ""))),
   );

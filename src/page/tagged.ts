@@ -5,7 +5,7 @@ import { CONTROLS } from "../elements/roles.ts";
 import { squeeze } from "../elements/text.ts";
 import { everyNode } from "../elements/tree.ts";
 
-export const TAGGED = "[data-action]";
+const TAGGED = "[data-action]";
 const MAX_LABEL_CHARS = 80;
 
 /** A visible element with a `data-action`. */

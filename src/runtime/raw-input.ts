@@ -8,7 +8,7 @@ type Press = Extract<RawInput, { down: boolean }>;
 /** Long enough for a game that looks at the keyboard once a frame. */
 export const TAP_MS = 50;
 
-export function holdId(press: Press): string {
+function holdId(press: Press): string {
   return press.kind === "key" ? `key ${press.key}` : `button ${press.button}`;
 }
 

@@ -268,5 +268,7 @@ test("a missing browser or server is one line that says what to do", async () =>
   await expect(openBrowser({ url: gone.origin })).rejects.toThrow(
     /^could not open .*ERR_CONNECTION_REFUSED.*its server is running$/,
   );
-  await expect(openBrowser({ cdp: gone.origin })).rejects.toThrow(/^No browser answers at .*--remote-debugging-port .*$/);
+  await expect(openBrowser({ cdp: gone.origin })).rejects.toThrow(
+    /^No browser answers at .*--remote-debugging-port .*$/,
+  );
 });

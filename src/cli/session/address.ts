@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { show } from "../../language/strings.ts";
 import { SetupError } from "../../runtime/errors.ts";
 
-export const DEFAULT_SESSION = "default";
+const DEFAULT_SESSION = "default";
 /** The shortest of the systems' limits on a socket's path. A longer one is silently cut. */
 const MAX_PATH_BYTES = 103;
 const PIPES = "\\\\.\\pipe\\";

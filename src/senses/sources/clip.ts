@@ -4,7 +4,7 @@ import type { Sampler, Settings, Source, Watch } from "../source.ts";
 import { changesOf } from "./changes.ts";
 
 /** How much of the clipboard `? clip` gives, and how much a change tells. */
-export const MAX_CLIP_CHARS = 20_000;
+const MAX_CLIP_CHARS = 20_000;
 const LINE_CHARS = 200;
 
 /**
