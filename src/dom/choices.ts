@@ -31,7 +31,7 @@ const MAX_OFFERED = 12;
 
 export function survey(probe: Probe<Node> & { tree: DomTree }, control: HTMLElement, label: string): Survey {
   const { tree } = probe;
-  const face = faceOf(control);
+  const face = control.parentElement?.closest<HTMLElement>("[role=combobox]") ?? faceOf(control);
   const popup = !/^(listbox|radiogroup)$/.test(tree.role(control));
   const id = control.getAttribute("aria-controls") ?? control.getAttribute("aria-owns") ?? "";
   const list = popup ? (control.getRootNode() as Document).getElementById(id) : control;

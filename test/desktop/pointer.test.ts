@@ -1,5 +1,5 @@
 import sharp from "sharp";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { openBus } from "../../src/entries/node/open-bus.ts";
 import type { Picture } from "../../src/runtime/surface.ts";
 import { useStage } from "./support/rig.ts";
@@ -29,7 +29,13 @@ test("absolute, relative and gliding moves end on their pixel", async () => {
   expect(await run("? mouse")).toEqual({ x: 40, y: 50 });
 });
 
-test("buttons, double clicks, drags and the wheel reach a window as such", async () => {
+test.each([
+  ["as they come", "default"],
+  ["set for the left hand, with the wheel reversed", "3 2 1 5 4 7 6"],
+])("buttons, double clicks, drags and the wheel reach a window as such, %s", async (_name, map) => {
+  const remap = (to) => stage.session.run("xmodmap", "-e", `pointer = ${to}`);
+  await remap(map);
+  onTestFinished(() => remap("default").then(() => {}));
   const xev = stage.session.start("xev", ["-event", "mouse", "-geometry", "400x300+100+100"], {
     stdio: ["ignore", "pipe", "ignore"],
   });

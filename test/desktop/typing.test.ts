@@ -42,6 +42,19 @@ describe.each([
   });
 });
 
+test.each([
+  ["Shift Lock, which stays on,", "caps:shiftlock", ["66"], "A"],
+  ["a sticky AltGr", "lv3:caps_switch_latch", ["+108", "66", "-108"], "a"],
+])("%s changes no text", async (_name, option, keys, theirs) => {
+  await run("setxkbmap", "de", "-option", option);
+  const bus = await scene(stage, [AREA]);
+  await stage.session.person(...keys);
+  await bus.run('k "aB1!"; k q; k 2; k left; k right; k .; look');
+  await stage.session.person("38");
+  await expect.poll(() => stage.app.value("area"), { timeout: 5_000 }).toBe(`aB1!q2.${theirs}`);
+  if (option.includes("shiftlock")) await stage.session.person(...keys);
+});
+
 test("more distinct characters than there are spare keys", async () => {
   const bus = await scene(stage, [AREA]);
   const text = Array.from({ length: 190 }, (_, index) => String.fromCodePoint(0x4e00 + index * 3)).join("");

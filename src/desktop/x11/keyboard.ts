@@ -2,8 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CommandError } from "../../runtime/errors.ts";
 import { focusLost, isNamedKey, keysOfText, keysymOf } from "../keysyms.ts";
 import { CORE_KEYBOARD, type Connection, FAKE } from "./connection.ts";
-import { CAPS_LOCK, Keymap, SHIFT, type Stroke } from "./keymap.ts";
-import { type Ledger, setCapsLock } from "./leftovers.ts";
+import { Keymap, SHIFT, type Stroke } from "./keymap.ts";
+import { type Ledger, setLocks } from "./leftovers.ts";
 import type { Receipts } from "./receipts.ts";
 
 /** Between two batches the focus is checked and the app catches up, so a stop leaves little on its way. */
@@ -16,6 +16,7 @@ const ESC = keysymOf("esc");
 
 interface State {
   baseMods: number;
+  latchedMods: number;
   lockedMods: number;
   group: number;
 }
@@ -67,10 +68,9 @@ export class Keyboard {
     // F13 and its like are on the higher levels of some layouts, where the modifier would be seen too.
     if (!stroke || (stroke.mods && isNamedKey(key))) stroke = await this.#borrowOne(keysym);
     const codes = [...this.#modifierKeys(stroke.mods & ~baseMods), stroke.code];
-    const unlock = !isNamedKey(key) && !!(lockedMods & CAPS_LOCK);
     this.#down.set(key, codes);
     for (const code of codes) this.#ledger.keys.add(code);
-    this.#withoutCaps(unlock, [], () => {
+    this.#unlocked(isNamedKey(key) ? lockedMods & SHIFT : lockedMods, [], () => {
       for (const code of codes) this.#x.fake(FAKE.keyDown, code);
     });
   }
@@ -103,7 +103,7 @@ export class Keyboard {
       try {
         if ((await this.#x.focus()) !== window) throw focusLost(typed, keysyms.length);
         if (this.#stale && (await this.#layoutDiffers(rest, strokes, group))) continue;
-        this.#strike(strokes, !!(lockedMods & CAPS_LOCK));
+        this.#strike(strokes, lockedMods);
       } finally {
         client.UngrabServer();
         client.pack_stream.flush();
@@ -121,7 +121,7 @@ export class Keyboard {
     });
   }
 
-  #strike(strokes: Stroke[], caps: boolean): void {
+  #strike(strokes: Stroke[], locked: number): void {
     const x = this.#x;
     const { modifierKeys } = this.#keymap;
     // A Shift of our own that is held would change the text, so it is lifted meanwhile.
@@ -133,7 +133,7 @@ export class Keyboard {
       for (const code of this.#modifierKeys(wanted & ~mods)) x.fake(FAKE.keyDown, code);
       mods = wanted;
     };
-    this.#withoutCaps(caps, [...modifierKeys.values(), ...strokes.map(({ code }) => code)], () => {
+    this.#unlocked(locked, [...modifierKeys.values(), ...strokes.map(({ code }) => code)], () => {
       for (const code of [...lifted, ...retyped]) x.fake(FAKE.keyUp, code);
       for (const stroke of strokes) {
         if (stroke.mods !== mods) shiftTo(stroke.mods);
@@ -145,13 +145,15 @@ export class Keyboard {
     });
   }
 
-  #withoutCaps(caps: boolean, passing: number[], send: () => void): void {
-    this.#ledger.caps = caps;
+  /** Sends keys while the locks that would change their symbols are off. */
+  #unlocked(locked: number, passing: number[], send: () => void): void {
+    const locks = locked & this.#keymap.levelMods;
+    this.#ledger.locks = locks;
     this.#ledger.save(passing);
-    if (caps) setCapsLock(this.#x, false);
+    if (locks) setLocks(this.#x, locks, false);
     send();
-    if (caps) setCapsLock(this.#x, true);
-    this.#ledger.caps = false;
+    if (locks) setLocks(this.#x, locks, true);
+    this.#ledger.locks = 0;
   }
 
   #modifierKeys(mods: number): number[] {
@@ -167,6 +169,8 @@ export class Keyboard {
     if (this.#othersTyped) this.#x.fake(FAKE.keyUp, NO_KEY);
     this.#othersTyped = false;
     const state = await this.#x.ask<State>((done) => this.#x.xkb.GetState(CORE_KEYBOARD, done));
+    // A sticky modifier waits for the next key, and was not meant for ours.
+    if (state.latchedMods) this.#x.xkb.LatchLockState(CORE_KEYBOARD, 0, 0, false, 0, state.latchedMods, 0, false, 0);
     if (this.#stale) await this.load();
     return state;
   }

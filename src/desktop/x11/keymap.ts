@@ -2,7 +2,7 @@ import { canonicalKeysym } from "../keysyms.ts";
 import { CORE_KEYBOARD, type Connection } from "./connection.ts";
 
 export const SHIFT = 1;
-export const CAPS_LOCK = 2;
+const CAPS_LOCK = 2;
 const LEVEL_3_KEYSYM = 0xfe03;
 const GET_MAP = 8;
 const SET_MAP = 9;
@@ -98,6 +98,11 @@ export class Keymap {
       x.ask<number[][]>((done) => x.client.GetModifierMapping(done)),
     ]);
     return new Keymap(x, reply, modifiers);
+  }
+
+  /** The modifiers that change which character a key gives. */
+  get levelMods(): number {
+    return CAPS_LOCK | (this.#mods.at(-1) ?? 0);
   }
 
   /** How many symbols a borrowed key takes. */

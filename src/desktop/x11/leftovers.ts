@@ -1,7 +1,7 @@
 import type { Guardian } from "../guardian.ts";
 import type { Environment } from "../window-system.ts";
 import { CORE_KEYBOARD, Connection, FAKE } from "./connection.ts";
-import { CAPS_LOCK, Keymap } from "./keymap.ts";
+import { Keymap } from "./keymap.ts";
 
 /** What we have changed on an X server and must change back. */
 export interface Leftovers {
@@ -9,8 +9,8 @@ export interface Leftovers {
   buttons: number[];
   /** The spare keys that we gave symbols, each with its first. */
   borrowed: [code: number, keysym: number][];
-  /** Caps Lock was on, and we turned it off. */
-  caps: boolean;
+  /** The modifiers that were locked, as by Caps Lock, and that we unlocked. */
+  locks: number;
 }
 
 /** The live record of that, which the guardian shares. */
@@ -18,7 +18,7 @@ export class Ledger {
   readonly keys: Set<number> = new Set();
   readonly buttons: Set<number> = new Set();
   readonly borrowed: Map<number, number> = new Map();
-  caps: boolean = false;
+  locks: number = 0;
   readonly #guardian: Guardian<Leftovers>;
 
   constructor(guardian: Guardian<Leftovers>) {
@@ -26,7 +26,7 @@ export class Ledger {
   }
 
   get leftovers(): Leftovers {
-    return { keys: [...this.keys], buttons: [...this.buttons], borrowed: [...this.borrowed], caps: this.caps };
+    return { keys: [...this.keys], buttons: [...this.buttons], borrowed: [...this.borrowed], locks: this.locks };
   }
 
   /** `passing` are keys that are about to go down and up again. */
@@ -35,14 +35,14 @@ export class Ledger {
   }
 }
 
-export function setCapsLock(x: Connection, on: boolean): void {
-  x.xkb.LatchLockState(CORE_KEYBOARD, CAPS_LOCK, on ? CAPS_LOCK : 0, false, 0, 0, 0, false, 0);
+export function setLocks(x: Connection, mods: number, on: boolean): void {
+  x.xkb.LatchLockState(CORE_KEYBOARD, mods, on ? mods : 0, false, 0, 0, 0, false, 0);
 }
 
-export async function putBack(x: Connection, { keys, buttons, borrowed, caps }: Leftovers): Promise<void> {
+export async function putBack(x: Connection, { keys, buttons, borrowed, locks }: Leftovers): Promise<void> {
   for (const code of keys.toReversed()) x.fake(FAKE.keyUp, code);
   for (const button of buttons) x.fake(FAKE.buttonUp, button);
-  if (caps) setCapsLock(x, true);
+  if (locks) setLocks(x, locks, true);
   if (borrowed.length) {
     // If the person has loaded another layout since, those keys are no longer ours.
     const keymap = await Keymap.read(x);
@@ -54,7 +54,7 @@ export async function putBack(x: Connection, { keys, buttons, borrowed, caps }: 
 
 /** The guardian's work. */
 export async function undo(leftovers: Leftovers, env: Environment): Promise<void> {
-  const { keys, buttons, borrowed, caps } = leftovers;
-  if (keys.length || buttons.length || borrowed.length || caps)
+  const { keys, buttons, borrowed, locks } = leftovers;
+  if (keys.length || buttons.length || borrowed.length || locks)
     await putBack(await Connection.open(env, Infinity), leftovers);
 }

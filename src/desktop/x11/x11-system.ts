@@ -4,17 +4,14 @@ import type { RawInput } from "../../runtime/surface.ts";
 import { Guardian } from "../guardian.ts";
 import type { Environment, Raster, SystemListener, SystemWindow, WindowSystem } from "../window-system.ts";
 import { readClipboard } from "./clipboard.ts";
-import { Connection, FAKE } from "./connection.ts";
+import { Connection } from "./connection.ts";
 import { Keyboard } from "./keyboard.ts";
 import { Ledger, type Leftovers, putBack } from "./leftovers.ts";
 import { X11Person } from "./person.ts";
+import { Pointer } from "./pointer.ts";
 import { Receipts } from "./receipts.ts";
 import { Screen } from "./screen.ts";
 import { internAtoms, Windows } from "./windows.ts";
-
-const BUTTONS = { left: 1, middle: 2, right: 3 };
-const WHEEL = { up: 4, down: 5, left: 6, right: 7 };
-const MAX_STEP = 32_767;
 
 /** X11 over one connection: XTEST for input, XKB for the layout, shared memory for pixels. */
 export async function openX11(env: Environment, listener: SystemListener): Promise<WindowSystem> {
@@ -40,38 +37,16 @@ async function drive(x: Connection, guardian: Guardian<Leftovers>, listener: Sys
   const ledger = new Ledger(guardian);
   const receipts = new Receipts(x, atoms);
   const keyboard = new Keyboard(x, ledger, receipts);
+  const pointer = new Pointer(x, ledger);
   const windows = new Windows(x, atoms, listener.windowsChanged);
   const screen = new Screen(x);
   receipts.needsGrace = (): boolean => ledger.borrowed.size > 0;
-  await keyboard.load();
+  await Promise.all([keyboard.load(), pointer.load()]);
   const person = await X11Person.open(x, keyboard, listener.escaped);
   await screen.monitors();
   x.onLost = listener.lost;
   /** A click may be about to move the focus. */
   let clicked = false;
-
-  const turn = (notches: number, back: number, forward: number): void => {
-    for (let count = Math.abs(notches); count > 0; count--) {
-      x.fake(FAKE.buttonDown, notches < 0 ? back : forward);
-      x.fake(FAKE.buttonUp, notches < 0 ? back : forward);
-    }
-  };
-
-  const point = (event: Exclude<RawInput, { kind: "key" | "text" }>, next: RawInput | undefined): void => {
-    if (event.kind === "move") {
-      const [across, down] = [event.x, event.y].map((value) => Math.max(-MAX_STEP, Math.min(MAX_STEP, value)));
-      x.fake(FAKE.motion, Number(!!event.relative), across, down);
-    } else if (event.kind === "wheel") {
-      turn(event.y, WHEEL.up, WHEEL.down);
-      turn(event.x, WHEEL.left, WHEEL.right);
-    } else if (event.down) {
-      ledger.buttons.add(BUTTONS[event.button]);
-      // A click's release follows its press at once, so only a hold is worth a write to the record.
-      if (next?.kind !== "button" || next.down || next.button !== event.button) ledger.save();
-      x.fake(FAKE.buttonDown, BUTTONS[event.button]);
-      clicked = true;
-    } else if (ledger.buttons.delete(BUTTONS[event.button])) x.fake(FAKE.buttonUp, BUTTONS[event.button]);
-  };
 
   const followClick = async (): Promise<void> => {
     clicked = false;
@@ -97,8 +72,10 @@ async function drive(x: Connection, guardian: Guardian<Leftovers>, listener: Sys
     async send(events: RawInput[], signal?: AbortSignal): Promise<void> {
       try {
         for (const [index, event] of events.entries()) {
-          if (event.kind !== "key" && event.kind !== "text") point(event, events[index + 1]);
-          else if (event.kind === "key" && !event.down) keyboard.release(event.key);
+          if (event.kind !== "key" && event.kind !== "text") {
+            clicked ||= event.kind === "button";
+            await pointer.send(event, events[index + 1]);
+          } else if (event.kind === "key" && !event.down) keyboard.release(event.key);
           else {
             if (clicked) await followClick();
             await (event.kind === "key" ? keyboard.press(event.key) : keyboard.type(event.text, signal));

@@ -18,6 +18,7 @@ declare module "x11" {
         | "GetImage"
         | "GetInputFocus"
         | "GetModifierMapping"
+        | "GetPointerMapping"
         | "GetProperty"
         | "GetWindowAttributes"
         | "GrabServer"
