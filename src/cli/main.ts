@@ -48,6 +48,7 @@ async function main(args: string[]): Promise<void> {
     .version(VERSION)
     .enablePositionalOptions()
     .addHelpText("after", EXAMPLES)
+    .configureOutput({ outputError: (text, write) => write(text.replace("\n(", " (")) })
     .exitOverride();
   const wanted = args[0] === "help" ? args[1] : args[0];
   for (const [name, { summary, load }] of Object.entries(SUBCOMMANDS)) {

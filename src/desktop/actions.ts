@@ -123,7 +123,14 @@ async function choose(tools: Tools, node: Widget, at: Point | undefined, value: 
   if (!(await node.remote?.choose(index)) && node.role === "combobox") {
     // Qt's takes no request. A click focuses and opens it, F4 closes it, and the arrows step through its options.
     const steps = index - options.indexOf(node.facts.value ?? "");
-    await click(tools, node, at);
+    const opened = async (point: Point | undefined): Promise<boolean> => {
+      await click(tools, node, point);
+      const active = (): boolean => everyNode(mirror, node).some(({ facts }) => facts.focused || facts.expanded);
+      return eventually(tools, node, active, EFFECT_MS / 2);
+    };
+    // A dialog that has just opened may still be moving, and the keys must reach no other control.
+    if (!(await opened(at)) && !(await opened(at && pointIn(mirror.box(node) as Box))))
+      throw failed(node, "did not open");
     await tools.hands.input(chord("f4"), tools.permit);
     await tools.hands.input(
       Array.from({ length: Math.abs(steps) }, () => chord(steps < 0 ? "up" : "down")).flat(),

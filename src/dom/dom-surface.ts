@@ -235,7 +235,12 @@ export abstract class DomSurface extends ViewInspector {
     return this.host.frames().then((frames) => ({
       frame: frames.find(({ id }) => id === on.pin.view) as FrameLink,
       click: async (key: number): Promise<Outcome> =>
-        this.#click(await this.#find({ pin: { view: on.pin.view, key } }, "click", permit), "left", 1, permit),
+        this.#click(
+          await this.#find({ pin: { view: on.pin.view, key }, name: `a part of ${show(on.name)}` }, "click", permit),
+          "left",
+          1,
+          permit,
+        ),
       type: (key: number, text: string): Promise<unknown> =>
         this.deliver({ on: at(key), expects: "text", permit }, async (frame) => {
           await frame.perform(key, { kind: "selectAll" });

@@ -49,8 +49,9 @@ export async function pick(steps: Steps, on: Found, label: string, free: boolean
   const parts = label.split(/\s*,\s*/);
   let seen = before;
   if (before.shows && !before.open && !on.facts.value?.includes(",") && !free) return {};
-  // A list that is fading out still has its options.
   if (!/^(listbox|radiogroup)$/.test(on.role) && (before.open === false || !(before.open || before.option))) {
+    // A list that is fading out still has its options, and would end up hidden though opened again.
+    if (before.offered.length) await awaited((now) => !now.offered.length, SUGGESTIONS_MS);
     await steps.click(on.key);
     seen = await awaited((now) => now.option || now.offered.length || now.filter);
     // Text with a comma may be several choices, which only the open list can tell.
