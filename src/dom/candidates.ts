@@ -5,21 +5,32 @@ const NAMING = ["aria-label", "alt", ...HINTS];
 const INPUT_NAMING = ["value", "name", "type"];
 /** An element that holds more than this is no wrapper of a field. */
 const MAX_WRAPPED = 1000;
+const LONG_TEXT = 200;
 const NAMED = `${NAMING.map((name) => `[${name}]`)},[aria-labelledby],input,select,textarea`;
 const UNLABELLED = `${FIELDS},[role=checkbox],[role=switch],[role=radio],[role=combobox],[role=slider],[role=textbox]`;
 
 /** The nodes that could give an element a name or text with this word in it. No style is read and no name computed. */
 function seedsOf(roots: (Document | ShadowRoot)[], word: string): Node[] {
   const seeds: Node[] = [];
-  const holds = (text: string | null): boolean => !!text && text.toLowerCase().normalize().includes(word);
+  // A plain word needs no folding of each text that it is sought in.
+  const plain = /^[a-z\d]+$/.test(word) && new RegExp(word, "i");
+  const holds = (text: string | null): boolean =>
+    !!text && (plain ? plain.test(text) : text.toLowerCase().normalize().includes(word));
   for (const root of roots) {
     const walker = (root.ownerDocument ?? root).createTreeWalker(root, NodeFilter.SHOW_TEXT);
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
       const text = (node as Text).data;
+      if (text.length > LONG_TEXT && /^(script|style)$/.test(node.parentElement?.localName ?? "")) continue;
       // The word may go on in the next node, as in <b>S</b>ave.
       const tail =
         word.includes(text.slice(-1).toLowerCase()) && /\S*$/.exec(text.slice(-word.length))?.[0].toLowerCase();
       if (holds(text) || (tail && word.startsWith(tail))) seeds.push(node);
+    }
+    if (plain) {
+      const having = (name: string): string => `[${name}*="${word}" i]`;
+      const selector = `${NAMING.map(having)},[aria-labelledby],:is(input,select,textarea):is(${INPUT_NAMING.map(having)})`;
+      for (const element of root.querySelectorAll(selector)) seeds.push(element);
+      continue;
     }
     for (const element of root.querySelectorAll(NAMED)) {
       const names = matches(element, "input,select,textarea") ? [...NAMING, ...INPUT_NAMING] : NAMING;

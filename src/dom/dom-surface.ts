@@ -11,7 +11,7 @@ import type { Action, Outcome, Permit, RawInput, Settling } from "../runtime/sur
 import { ONCE } from "../runtime/targeting.ts";
 import { clicks } from "../runtime/verbs/mouse.ts";
 import type { Activity } from "./activity.ts";
-import type { Arming, FrameLink } from "./frame-agent.ts";
+import type { Arming, FrameLink, Performed } from "./frame-agent.ts";
 import type { Verdict } from "./guard.ts";
 import { pick, type Steps } from "./picking.ts";
 import { REVERT_MS } from "./reverts.ts";
@@ -197,9 +197,11 @@ export abstract class DomSurface extends ViewInspector {
     const delivery: Delivery = { on, expects: "text", permit };
     let step: string | undefined;
     const { missed, note } = await this.deliver(delivery, async (frame, armed) => {
-      step = armed && !choose && !/[\r\n]/.test(value) ? "type" : (await frame.perform(on.key, action)).step;
+      const ready = armed && !choose && !/[\r\n]/.test(value);
+      const left: Performed = ready ? { step: "type" } : await frame.perform(on.key, action);
+      step = left.step;
       if (step !== "type") return;
-      await this.host.hands.insert(value);
+      await this.host.hands.insert(left.rest ?? value);
       delivery.typed = value;
     });
     if (missed) throw new CommandError("blocked", `the focus moved to ${missed}, so nothing was typed`);

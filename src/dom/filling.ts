@@ -9,6 +9,8 @@ import { activeElement, fire, is, takesText } from "./nodes.ts";
 /** What is left to do with input: type the value, click the control, pick one of its options, or work it by keys. */
 export type FillStep = "type" | "click" | "pick" | "keys" | "done";
 
+const MANY_LINES = 50;
+
 /** The value for which each field's `change` has been fired. */
 const announced = new WeakMap<EventTarget, string>();
 
@@ -23,6 +25,21 @@ export function selectAll(element: HTMLElement): boolean {
 /** Sets a value as a person's input does. React watches the element's own `value`, so this goes round it. */
 export function setValue(element: HTMLInputElement | HTMLTextAreaElement, value: string): void {
   Reflect.set(Object.getPrototypeOf(element), "value", value, element);
+}
+
+/**
+ * Chromium lays a text area out again for each line that is inserted, which takes minutes for a long text. So that is
+ * set up to its last letter, which the read-back would miss if the page refused it. Gives what is left to type.
+ */
+export function preload(element: HTMLElement, value: string): string | undefined {
+  const text = value.replace(/\r\n?/g, "\n");
+  if (!is(element, "textarea") || text.split("\n", MANY_LINES).length < MANY_LINES) return undefined;
+  if (element.maxLength >= 0 && text.length > element.maxLength)
+    throw new Error(`the field takes ${element.maxLength} characters, and the value has ${text.length}`);
+  const last = Math.max(0, text.search(/[\p{L}\p{N}][^\p{L}\p{N}]*$/u));
+  setValue(element, text.slice(0, last));
+  element.setSelectionRange(last, last);
+  return text.slice(last);
 }
 
 function choose(select: HTMLSelectElement, value: string): void {

@@ -5,7 +5,7 @@ import type { Action } from "../runtime/surface.ts";
 import { type Survey, survey } from "./choices.ts";
 import { marksOf, operated } from "./danger.ts";
 import { type DomOptions, DomTree } from "./dom-tree.ts";
-import { endTyping, type FillStep, finishTyping, selectAll, startFill } from "./filling.ts";
+import { endTyping, type FillStep, finishTyping, preload, selectAll, startFill } from "./filling.ts";
 import { submitForm } from "./forms.ts";
 import { Guard, type Verdict, type Watch } from "./guard.ts";
 import { activeElement, elementOf, formOf } from "./nodes.ts";
@@ -40,6 +40,8 @@ export type Deed = Action | { kind: "blur" | "selectAll" };
 
 export interface Performed {
   step?: FillStep;
+  /** What is left to type, if not the whole value. */
+  rest?: string;
   note?: string;
 }
 
@@ -148,7 +150,10 @@ export class FrameAgent extends Probe<Node> implements FrameLink {
     const element = this.element(key);
     if (action.kind === "blur") element.blur();
     if (action.kind === "selectAll") selectAll(element);
-    if (action.kind === "fill") return { step: startFill(this.tree, element, action.value, action.choose) };
+    if (action.kind === "fill") {
+      const step = startFill(this.tree, element, action.value, action.choose);
+      return { step, rest: step === "type" ? preload(element, action.value) : undefined };
+    }
     if (action.kind === "submit") submitForm(this.tree, element);
     else if (action.kind === "focus") {
       element.focus();

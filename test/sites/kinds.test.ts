@@ -136,6 +136,21 @@ describe.each([
     expect(await page.do("look")).toMatch(/\nalert "Late"\n\w+ btn "Chat"\n\(not listed: 2 controls below\)$/);
   });
 
+  test("a text of many lines reaches the app whole, or fails", async () => {
+    const page = await open(
+      web,
+      `<textarea aria-label="Notes" oninput="log.push(this.value)">old</textarea>
+      <textarea aria-label="Locked" onbeforeinput="return false" oninput="this.value = ''"></textarea>
+      <textarea aria-label="Short" maxlength="99" id="short">kept</textarea>`,
+    );
+    const text = "a line\n".repeat(3000);
+    await page.do(`fill Notes ${JSON.stringify(`${text}😀`)}; fill Notes ${JSON.stringify(text)}`);
+    expect(await page.js("log")).toEqual(expect.arrayContaining([`${text}😀`, text]));
+    await expect(page.do(`fill Locked ${JSON.stringify("b\n".repeat(60))}`)).rejects.toThrow("the field holds");
+    await expect(page.do(`fill Short ${JSON.stringify("b\n".repeat(60))}`)).rejects.toThrow("takes 99 characters");
+    expect(await page.js("short.value")).toBe("kept");
+  });
+
   test("a field that is read when a key comes up gets its text", async () => {
     const page = await open(web, `<input aria-label="Search" onkeyup="log.push(this.value)">`);
     await page.do("fill Search acme");
