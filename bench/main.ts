@@ -15,6 +15,8 @@ const PARTS: Record<string, () => Promise<void>> = {
   desktop: async () => (await import("./desktop/index.ts")).benchDesktop(),
 };
 
+// Each peer's scratch folder is removed on exit.
+process.setMaxListeners(100);
 const wanted = process.argv.slice(2);
 const unknown = wanted.find((name) => !(name in PARTS));
 if (unknown) {

@@ -5,24 +5,25 @@ import { printTable } from "../support/report.ts";
 
 const WATCH_MS = 8000;
 
-/** The processor time of this process and all below it: the browser, the X server and the apps. */
-function usedMs(pid: string = `${process.pid}`): number {
+/** The processor time of each thread of this process and of all below it: the browser, the X server and the apps. */
+function usedMs(pid: string = `${process.pid}`): [thread: string, ms: number][] {
   try {
-    return readdirSync(`/proc/${pid}/task`).reduce((sum, thread) => {
+    return readdirSync(`/proc/${pid}/task`).flatMap((thread): [string, number][] => {
       const read = (file: string): string[] => readFileSync(`/proc/${pid}/task/${thread}/${file}`, "utf8").split(" ");
-      const below = read("children").reduce((all, child) => all + (child ? usedMs(child) : 0), 0);
-      return sum + Number(read("schedstat")[0]) / 1e6 + below;
-    }, 0);
+      const below = read("children").flatMap((child) => (child ? usedMs(child) : []));
+      return [[thread, Number(read("schedstat")[0]) / 1e6], ...below];
+    });
   } catch {
     // It has just ended.
-    return 0;
+    return [];
   }
 }
 
 async function share(): Promise<number> {
-  const [used, began] = [usedMs(), performance.now()];
+  const [before, began] = [new Map(usedMs()), performance.now()];
   await sleep(WATCH_MS);
-  return (100 * (usedMs() - used)) / (performance.now() - began);
+  const used = usedMs().reduce((sum, [thread, ms]) => sum + ms - (before.get(thread) ?? 0), 0);
+  return (100 * used) / (performance.now() - began);
 }
 
 /** A live producer is the costly case: one that takes turns has the screen sampled only at their ends. */

@@ -58,7 +58,12 @@ async function compare(way: string, opened: Opened[]): Promise<void> {
     ["fill", "A form of ten fields"],
   ] as const) {
     const contenders = clients.map(({ client, page }) => contender(action, client, page));
-    printTimings(`${what}, ${way}`, await race(contenders, { rounds: 20, warmUp: 5, restMs: 40 }));
+    const seeing = clients.flatMap(({ client, page }): Contender[] => {
+      const acting = contender(action, client, page);
+      const run = async (round: number): Promise<unknown> => [await acting.run(round), await client.look?.()];
+      return client.look ? [{ ...acting, name: `${client.name}, then a look`, run }] : [];
+    });
+    printTimings(`${what}, ${way}`, await race([...contenders, ...seeing], { rounds: 20, warmUp: 5, restMs: 40 }));
     for (const [index, { client }] of clients.entries()) {
       const { written = "", read = "" } = contenders[index]?.last ?? {};
       const look = await client.look?.();

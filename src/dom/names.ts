@@ -11,6 +11,8 @@ export const HINTS: string[] =
   "placeholder aria-placeholder data-placeholder title data-title data-tooltip data-tip data-original-title".split(" ");
 const MAX_NAME_CHARS = 200;
 const MAX_NEARBY_CHARS = 80;
+/** A box around a checkbox that is wider than this is its row, and holds its name. */
+const MAX_SWITCH_PX = 120;
 /** How far out from an unlabelled field its name is looked for. */
 export const NEARBY_LEVELS = 5;
 
@@ -39,7 +41,8 @@ function labelText(tree: Tree<Node>, label: Element | null | undefined): string 
 function nearbyText(tree: Tree<Node>, field: HTMLElement, role: string): string {
   const toggle = isToggle(role);
   const side = toggle ? "nextSibling" : "previousSibling";
-  const face = faceOf(field);
+  const drawn = faceOf(field);
+  const face = toggle && drawn.offsetWidth > MAX_SWITCH_PX ? field : drawn;
   const own = fieldsIn(field, Infinity);
   // What a library draws in the field is its value or placeholder.
   const instead = (node: Node, its: string): string | undefined =>

@@ -136,6 +136,16 @@ describe.each([
     expect(await page.do("look")).toMatch(/\nalert "Late"\n\w+ btn "Chat"\n\(not listed: 2 controls below\)$/);
   });
 
+  test("an unlabelled checkbox is named by its row, however the row is drawn", async () => {
+    const row = (style, name) =>
+      `<li style="${style}"><div><input type="checkbox" style="appearance:none;width:20px;height:20px"><label>${name}</label></div>`;
+    const page = await open(
+      web,
+      row("border-bottom:1px solid", "Milk") + row("background:tan", "Eggs") + row("", "Tea"),
+    );
+    expect(await page.do("look")).toMatch(/checkbox "Milk"\n\w+ checkbox "Eggs"\n\w+ checkbox "Tea"/);
+  });
+
   test("a text of many lines reaches the app whole, or fails", async () => {
     const page = await open(
       web,
