@@ -60,10 +60,10 @@ export class RealHands implements Hands {
         if (sent.length >= KEYS_PER_BATCH * 2) {
           await this.#acknowledged(sent);
           sent = [];
-          signal?.throwIfAborted();
-          if (this.#interruptions.dialog)
-            throw new CommandError("blocked", "a dialog opened before all of the text was typed");
         }
+        signal?.throwIfAborted();
+        if (this.#interruptions.dialog)
+          throw new CommandError("blocked", "a dialog opened before all of the text was typed");
         sent.push(this.#key(character, true, true), this.#key(character, false, true));
       }
     }

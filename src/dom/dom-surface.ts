@@ -45,6 +45,8 @@ const MAX_TRIES = 4;
 const STEP_MS = 1500;
 /** Before a run that ends in a fill counts as done, the page gets this long to undo it. */
 const RECHECK_MS = 150;
+/** A frame, after which a browser runs the timers that input has set. */
+const RETURN_MS = 20;
 const NEVER: AbortSignal = new AbortController().signal;
 
 /** The actions of the page and browser surfaces, each delivered under the guard and then checked. */
@@ -52,6 +54,7 @@ export abstract class DomSurface extends ViewInspector {
   protected readonly host: DomHost;
   #tail: Promise<unknown> = Promise.resolve();
   #filledAt = -Infinity;
+  #returnAt = -Infinity;
 
   constructor(host: DomHost) {
     super(() => host.frames());
@@ -67,7 +70,7 @@ export abstract class DomSurface extends ViewInspector {
   }
 
   async input(events: RawInput[], permit: Permit): Promise<Outcome> {
-    const { typed, secret, note, dropped } = await this.deliver({ permit }, () => this.host.hands.send(events, permit));
+    const { typed, secret, note, dropped } = await this.deliver({ permit }, () => this.#send(events, permit));
     const unheard = !typed && events.some((event) => event.kind === "text" && event.text.trim());
     return {
       secret,
@@ -162,6 +165,24 @@ export abstract class DomSurface extends ViewInspector {
     const verdict: Verdict = Object.assign({}, ...verdicts);
     if (verdict.refused) throw new CommandError("refused", verdict.refused);
     return verdict;
+  }
+
+  /** A page often takes an entry in a timer after Return, and text that came sooner would join that entry. */
+  async #send(events: RawInput[], permit: Permit): Promise<void> {
+    const lines = (event: RawInput): RawInput[][] =>
+      event.kind === "text" ? event.text.split(/(?<=\n)/).map((text) => [{ ...event, text }]) : [[event]];
+    for (const batch of events.some(({ kind }) => kind === "text") ? events.flatMap(lines) : [events]) {
+      const due = this.#returnAt + RETURN_MS;
+      if (batch[0]?.kind === "text" && due > systemClock.now())
+        await sleepUntil(systemClock, due, permit.signal ?? NEVER);
+      await this.host.hands.send(batch, permit);
+      if (
+        batch.some((event) =>
+          event.kind === "text" ? event.text.endsWith("\n") : event.kind === "key" && event.key === "ret",
+        )
+      )
+        this.#returnAt = systemClock.now();
+    }
   }
 
   #step<T>(permit: Permit, work: (signal: AbortSignal) => Promise<T>): Promise<T> {

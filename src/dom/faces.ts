@@ -19,7 +19,9 @@ function isUnseen(field: HTMLElement): boolean {
 /** The hidden input of an editor that keeps and draws its text itself. */
 export function isEditor(element: HTMLElement): boolean {
   const ownText = (element as { editContext?: unknown }).editContext && !element.firstChild;
-  return !!ownText || (is(element, "textarea") && styleOf(element).position === "absolute" && isUnseen(element));
+  if (ownText || !is(element, "textarea") || styleOf(element).position !== "absolute") return !!ownText;
+  const holder = parentOf(element) as HTMLElement;
+  return isUnseen(element) || (isUnseen(holder) && styleOf(holder).overflow === "hidden");
 }
 
 /** The element that a person sees as this field. */

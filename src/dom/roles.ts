@@ -117,6 +117,8 @@ export function roleOf(element: HTMLElement): string {
   // A button that opens a list of choices is a select in all but name.
   if ((given ?? element.localName) === "button" && element.ariaHasPopup === "listbox") return "combobox";
   if (given === "combobox" && element.querySelector("input[role=combobox]")) return "";
+  // A wrapper that calls itself a text box would hide the controls in it.
+  if (given === "textbox" && !element.isContentEditable && element.querySelector(TOGGLES)) return "group";
   if (given === "img" && closest(element, "[aria-hidden=true]")) return "";
   if (given) return /^(listitem|img)$/.test(given) && actsAsButton(element) ? "btn" : canonicalRole(given);
   if (/^(input|select|textarea)$/.test(element.localName) && isDecoy(element)) return "";

@@ -65,7 +65,8 @@ export function showPoint({ x, y }: Point): string {
 
 /** Whether a box lies below, above or far beyond another, as a list does that a control has opened. */
 export function hangsFrom(box: Box | undefined, control: Box | undefined): boolean {
-  if (!box || !control) return false;
+  // Text for screen readers alone is a speck.
+  if (!box || !control || box.width < 2) return false;
   // One that is still unfolding is a sliver on the control's edge.
   const offset = Math.abs(box.y + box.height / 2 - control.y - control.height / 2);
   return offset > control.height / 2 - 3 || box.height > control.height * 2;

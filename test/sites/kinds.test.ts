@@ -146,6 +146,24 @@ describe.each([
     expect(await page.do("look")).toMatch(/checkbox "Milk"\n\w+ checkbox "Eggs"\n\w+ checkbox "Tea"/);
   });
 
+  test("text after Return waits for the page to take the entry before it", async () => {
+    const page = await open(
+      web,
+      `<input aria-label="Tags" onkeydown="event.key === 'Enter' && setTimeout(() => { log.push(this.value); this.value = '' })">`,
+    );
+    await page.do('fill Tags red; k ret; k "green\\nblue\\n"; w 50ms');
+    expect(await page.js("log")).toEqual(["red", "green", "blue"]);
+  });
+
+  test("a wrapper that claims to be a text box does not hide its radio buttons", async () => {
+    const page = await open(
+      web,
+      `<div role="textbox" aria-label="Score">${[1, 2].map((n) => `<label><input type="radio" name="s" onclick="log.push(${n})">${n}</label>`).join("")}</div>`,
+    );
+    expect(await page.do('click "2"; look')).toMatch(/radio "2" checked/);
+    expect(await page.js("log")).toEqual([2]);
+  });
+
   test("a text of many lines reaches the app whole, or fails", async () => {
     const page = await open(
       web,
