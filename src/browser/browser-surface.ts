@@ -184,8 +184,8 @@ export class BrowserSurface extends DomSurface implements Surface {
   }
 
   protected override isArmed(frame: FrameLink, { expects, on, confirmed }: Arming): boolean {
-    const { armed } = frame as RemoteFrame;
-    if (this.#parts.shared || confirmed.length) return false;
+    const { armed, arming } = frame as RemoteFrame;
+    if (this.#parts.shared || confirmed.length || arming) return false;
     return expects ? armed?.expects === expects && armed.on === on : !armed && !on;
   }
 

@@ -19,6 +19,8 @@ export class RemoteFrame implements FrameLink {
   owner?: Pin;
   /** What its guard is up for since the last answer, with no input sent yet. */
   armed?: { expects: Arming["expects"]; on?: number };
+  /** How many questions are on their way that may arm the guard for something else. */
+  arming: number = 0;
   /** The guard's latest word. It is pushed, since a click that navigates leaves nobody to ask. */
   verdict: Verdict = {};
   readonly #interruptions: Interruptions;
@@ -43,7 +45,11 @@ export class RemoteFrame implements FrameLink {
     if (query.glance) return this.#glance(query);
     // The guard may be up from here on, even if the answer is lost.
     if (query.acting) this.armed = { expects: undefined };
-    const answer = await this.call<ArmedAnswer>("ask", [query]);
+    const arming = Number(!!query.acting);
+    this.arming += arming;
+    const answer = await this.call<ArmedAnswer>("ask", [query]).finally(() => {
+      this.arming -= arming;
+    });
     if (answer.unexamined && (await this.#discover(answer.unexamined === "handlers")))
       return this.ask({ ...query, after: undefined });
     if (answer.armed && this.armed) this.armed = { expects: answer.armed, on: answer.matches[0]?.key };

@@ -50,6 +50,8 @@ export class BrowserAgent extends FrameAgent {
   readonly #options: WorldOptions;
   /** The guard rose without noting that input begins, since a release or a stray event is no beginning. */
   #unmarked = false;
+  /** One queue's input is on its way, so another's question must leave the guard as it is. */
+  #claimed = false;
   #lapse: ReturnType<typeof setTimeout> | undefined;
   /** The target that the last question missed. */
   #sought: { target: string; since: number; sweep?: Sweep } | undefined;
@@ -69,7 +71,7 @@ export class BrowserAgent extends FrameAgent {
   protected override isOurs(event: Event): boolean {
     this.followDocument();
     if (!this.guard.watch && !this.#options.shared && event.isTrusted && event.type !== "blur")
-      this.begin({ confirmed: [], trailing: true });
+      this.#arm({ confirmed: [], trailing: true });
     if (this.#unmarked && event.isTrusted && STARTS_INPUT.test(event.type)) {
       this.#unmarked = false;
       this.changes.mark();
@@ -79,6 +81,11 @@ export class BrowserAgent extends FrameAgent {
   }
 
   override begin(arming: Arming): void {
+    this.#claimed = true;
+    this.#arm(arming);
+  }
+
+  #arm(arming: Arming): void {
     super.begin(arming);
     this.person?.deliveryBegins();
     this.#unmarked = !!arming.trailing;
@@ -94,18 +101,27 @@ export class BrowserAgent extends FrameAgent {
   protected override standDown(): void {
     this.person?.deliveryEnds();
     clearTimeout(this.#lapse);
-    this.#unmarked = false;
+    this.#unmarked = this.#claimed = false;
   }
 
   override answer(query: Query): ArmedAnswer {
     const answer = super.answer(query);
     const [match, other] = answer.matches;
-    if (!query.acting || this.#options.shared || !match || other || match.blocker || match.facts.danger) return answer;
+    if (
+      !query.acting ||
+      this.#claimed ||
+      this.#options.shared ||
+      !match ||
+      other ||
+      match.blocker ||
+      match.facts.danger
+    )
+      return answer;
     const element = this.element(match.key);
     if (query.need === "fill" && (match.role !== "field" || match.facts.type === "editor" || !takesText(element)))
       return answer;
     const armed = query.need === "fill" ? "text" : "press";
-    this.begin({ expects: armed, on: match.key, confirmed: [] });
+    this.#arm({ expects: armed, on: match.key, confirmed: [] });
     return armed === "press" || selectAll(element) ? { ...answer, armed } : answer;
   }
 
