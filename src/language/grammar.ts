@@ -107,7 +107,7 @@ function verbRule(name: string, verb: VerbEntry): string {
  */
 export function gbnfGrammar(verbs: string[] = Object.keys(VERBS)): string {
   const rules = {
-    root: String.raw`(statement (";" " "? | "\n") | "# " [^\r\n]* "\n")+`,
+    root: String.raw`(statement (";" " "? | "\n") | "# " [^\n-\r\u2028\u2029]* "\n")+`,
     statement: 'command (" | " command)* | ":" name',
     command: `("@" name ": ")? "try "? (block | (variable " = ")? verb (" >> " text)?${verbs.some(takesBlock) ? " | loop" : ""})`,
     ...group(
