@@ -105,6 +105,8 @@ export function readCommand(tokens: Token[], body: Command[] | undefined, end: P
     if (token.kind === "word" && token.text === ">>" && tokens.at(-1)?.kind !== "open")
       return failed(token, ">> takes one file name", "Write: read T >> FILE", name);
   }
+  if (body && modifiers.out !== undefined)
+    return failed(end, "a block has no result for >> to save", "Put >> FILE after a statement inside it", name);
   if (!first) return body ? make({ type: "block", body }) : failed(end, "a command is missing here", "Add one");
 
   const verb = builtInVerb(name) ?? (custom.includes(name) ? CUSTOM_VERB : undefined);

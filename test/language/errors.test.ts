@@ -25,6 +25,7 @@ test.each([
   ["k a }", "1:5: this } closes nothing"],
   ["k a |", "1:6: a command is missing here"],
   ['read a >> "out', "1:11: this string has no closing quote"],
+  ["r 2 >> out { read a }", "a block has no result for >> to save"],
   ["read a >>", "1:8: >> takes one file name"],
   [":loop\nj lop", "2:1: there is no label :lop to jump to. Did you mean j loop?"],
   [":a\n:a", "2:1: the label :a appears twice"],

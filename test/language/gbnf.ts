@@ -9,10 +9,11 @@ type Node =
 export type Grammar = Map<string, Node>;
 
 const TOKEN = /\s*("(?:[^"\\]|\\.)*"|\[(?:[^\]\\]|\\.)*\]|\{\d+(?:,\d*)?\}|[a-zA-Z0-9-]+|[()|?*+])/y;
-const ALPHABET = [...Array.from({ length: 95 }, (_, index) => String.fromCharCode(32 + index)), ..."\té你“”"];
+const ALPHABET = [...Array.from({ length: 95 }, (_, index) => String.fromCharCode(32 + index)), ..."\t\vé你“”"];
 
 function unescaped(text: string): string {
-  return text.replace(/\\(.)/g, (_all, char) => {
+  return text.replace(/\\(u[\da-f]{4}|.)/g, (_all, char) => {
+    if (char.length > 1) return String.fromCharCode(Number.parseInt(char.slice(1), 16));
     const known = { n: "\n", r: "\r", t: "\t", "\\": "\\", '"': '"', "[": "[", "]": "]" }[char as string];
     if (!known) throw new Error(`GBNF has no escape \\${char}`);
     return known;
