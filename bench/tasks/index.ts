@@ -9,7 +9,7 @@ import { FIRST_TOKEN_MS, PacedModel, TOKENS_A_SECOND } from "./paced-model.ts";
 import { agentBrowserPlayer, clxPlayer, type Player, playwrightPlayer } from "./players.ts";
 import { TASKS, type Task } from "./tasks.ts";
 
-const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
+const ROUNDS = 3;
 /** For an app to draw itself before the clock starts, and to take the last input after it stops. */
 const REST_MS = 300;
 
