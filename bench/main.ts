@@ -1,4 +1,5 @@
 /** `npm run bench` runs every part; `npm run bench -- web latency` runs those. docs/benchmarks.md has the method. */
+import { spawnSync } from "node:child_process";
 import { cpus, totalmem } from "node:os";
 
 const PARTS: Record<string, () => Promise<void>> = {
@@ -23,5 +24,14 @@ if (unknown) {
   console.error(`There is no part ${unknown}. Choose from: ${Object.keys(PARTS).join(", ")}`);
   process.exit(2);
 }
-console.log(`${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`);
-for (const [name, run] of Object.entries(PARTS)) if (!wanted.length || wanted.includes(name)) await run();
+if (wanted.length === 1) await PARTS[wanted[0] as string]?.();
+else {
+  console.log(
+    `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`,
+  );
+  // A process that has grown is slow to start a command, which would count against the peers that are commands.
+  for (const name of wanted.length ? wanted : Object.keys(PARTS)) {
+    const part = spawnSync(process.execPath, [...process.execArgv, import.meta.filename, name], { stdio: "inherit" });
+    if (part.status !== 0) process.exitCode = 1;
+  }
+}
