@@ -14,6 +14,7 @@ import { chord, type Hands } from "./hands.ts";
 
 /** How long an app may take to show that an action had its effect. */
 const EFFECT_MS = 3000;
+const STEP_TRIES = 4;
 const EFFECT_POLL_MS = 25;
 /** About how far a notch of the wheel scrolls in a browser, the one kind of app that offers no scroll bars to set. */
 const NOTCH_PX = 120;
@@ -98,6 +99,33 @@ async function toggle(tools: Tools, node: Widget, at: Point | undefined, wanted:
     throw failed(node, `did not turn ${wanted ? "on" : "off"}`);
 }
 
+/**
+ * Qt's list takes no request. A click focuses and opens it, F4 closes or opens it, and while it is closed the arrows
+ * step through its options. In a dialog that has just opened, any of these may be lost.
+ */
+async function stepTo(
+  tools: Tools,
+  node: Widget,
+  at: Point | undefined,
+  index: number,
+  taken: () => boolean,
+): Promise<void> {
+  const { view, hands, permit } = tools;
+  for (let tries = 0; tries < STEP_TRIES; tries++) {
+    // It has the focus only while it is closed.
+    if (!(await node.remote?.hasFocus())) {
+      const box = view.mirror.box(node);
+      if (tries % 2 === 0) await click(tools, node, tries && at && box ? pointIn(box) : at);
+      await hands.input(chord("f4"), permit);
+    }
+    if (await eventually(tools, node, () => !!node.facts.focused, EFFECT_MS / 6)) {
+      const steps = index - (node.facts.options ?? []).indexOf(node.facts.value ?? "");
+      await hands.input(Array.from({ length: Math.abs(steps) }, () => chord(steps < 0 ? "up" : "down")).flat(), permit);
+      if (await eventually(tools, node, taken, EFFECT_MS / 3)) return;
+    }
+  }
+}
+
 async function choose(tools: Tools, node: Widget, at: Point | undefined, value: string): Promise<void> {
   const { mirror } = tools.view;
   if (node.role === "radiogroup") {
@@ -120,23 +148,7 @@ async function choose(tools: Tools, node: Widget, at: Point | undefined, value: 
   const taken = (): boolean =>
     node.role === "listbox" ? !!node.children[index]?.facts.selected : node.facts.value === options[index];
   if (taken()) return;
-  if (!(await node.remote?.choose(index)) && node.role === "combobox") {
-    // Qt's takes no request. A click focuses and opens it, F4 closes it, and the arrows step through its options.
-    const steps = index - options.indexOf(node.facts.value ?? "");
-    const opened = async (point: Point | undefined): Promise<boolean> => {
-      await click(tools, node, point);
-      const active = (): boolean => everyNode(mirror, node).some(({ facts }) => facts.focused || facts.expanded);
-      return eventually(tools, node, active, EFFECT_MS / 2);
-    };
-    // A dialog that has just opened may still be moving, and the keys must reach no other control.
-    if (!(await opened(at)) && !(await opened(at && pointIn(mirror.box(node) as Box))))
-      throw failed(node, "did not open");
-    await tools.hands.input(chord("f4"), tools.permit);
-    await tools.hands.input(
-      Array.from({ length: Math.abs(steps) }, () => chord(steps < 0 ? "up" : "down")).flat(),
-      tools.permit,
-    );
-  }
+  if (!(await node.remote?.choose(index)) && node.role === "combobox") await stepTo(tools, node, at, index, taken);
   if (await eventually(tools, node, taken)) return;
   throw failed(node, `did not take ${show(value)}`);
 }
