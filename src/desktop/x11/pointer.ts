@@ -42,6 +42,8 @@ export class Pointer {
     }
     if (this.#stale) await this.load();
     if (event.kind === "wheel") {
+      // Notches that wait behind a frozen click could no longer be told from a person's.
+      if (this.#pressed && !buttons.size) await this.#thawed();
       this.#turn(event.y, WHEEL.up, WHEEL.down);
       return this.#turn(event.x, WHEEL.left, WHEEL.right);
     }

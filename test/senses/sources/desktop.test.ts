@@ -61,8 +61,10 @@ test("the default sensors are silent on an idle desktop, and tell of another win
   expect(await bus.run("S screen off; ? app")).toEqual({ app: "scene", title: "Scene", pid: stage.app.process.pid });
   expect(await bus.take()).toEqual([]);
   await stage.app.ask("show", [], "Mail");
-  expect((await upTo(bus, "Mail")).at(-1)).toBe('[app] "scene" "Mail"');
-  expect(await bus.take()).toEqual([]);
+  // Until a new window is in the app's tree, the app goes by its window class.
+  const told = [(await upTo(bus, "Mail")).at(-1), ...(await bus.take())];
+  for (const line of told) expect(line).toMatch(/^\[app\] "(scene|Scene\.py)" "Mail"$/);
+  expect(new Set(told).size).toBe(told.length);
 });
 
 test("what a password manager has copied is masked, and a picture is no text", async () => {
