@@ -28,12 +28,13 @@ export function setValue(element: HTMLInputElement | HTMLTextAreaElement, value:
 }
 
 /**
- * Chromium lays a text area out again for each line that is inserted, which takes minutes for a long text. So that is
+ * Chromium lays a text area out again for each line that is inserted, which is too slow for a long text. So that is
  * set up to its last letter, which the read-back would miss if the page refused it. Gives what is left to type.
  */
 export function preload(element: HTMLElement, value: string): string | undefined {
+  if (!is(element, "textarea")) return undefined;
   const text = value.replace(/\r\n?/g, "\n");
-  if (!is(element, "textarea") || text.split("\n", MANY_LINES).length < MANY_LINES) return undefined;
+  if (text.split("\n", MANY_LINES).length < MANY_LINES) return undefined;
   if (element.maxLength >= 0 && text.length > element.maxLength)
     throw new Error(`the field takes ${element.maxLength} characters, and the value has ${text.length}`);
   const last = Math.max(0, text.search(/[\p{L}\p{N}][^\p{L}\p{N}]*$/u));

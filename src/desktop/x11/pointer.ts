@@ -28,7 +28,7 @@ export class Pointer {
     });
   }
 
-  async load(): Promise<void> {
+  async #load(): Promise<void> {
     this.#stale = false;
     this.#meanings = await this.#x.ask<number[]>((done) => this.#x.client.GetPointerMapping(done));
   }
@@ -40,17 +40,17 @@ export class Pointer {
       const [across, down] = [event.x, event.y].map((value) => Math.max(-MAX_STEP, Math.min(MAX_STEP, value)));
       return x.fake(FAKE.motion, Number(!!event.relative), across, down);
     }
-    if (this.#stale) await this.load();
+    if (this.#stale) await this.#load();
     if (event.kind === "wheel") {
       // Notches that wait behind a frozen click could no longer be told from a person's.
-      if (this.#pressed && !buttons.size) await this.#thawed();
+      await this.#thawed();
       this.#turn(event.y, WHEEL.up, WHEEL.down);
       return this.#turn(event.x, WHEEL.left, WHEEL.right);
     }
     const button = this.#buttonFor(BUTTONS[event.button]);
     if (!event.down) return void (buttons.delete(button) && x.fake(FAKE.buttonUp, button));
     const hold = next?.kind !== "button" || next.down || next.button !== event.button;
-    if (hold && this.#pressed && !buttons.size) await this.#thawed();
+    if (hold) await this.#thawed();
     buttons.add(button);
     // A click's release follows its press at once, so only a hold is worth a write to the record.
     if (hold) this.#ledger.save();
@@ -78,6 +78,7 @@ export class Pointer {
    */
   async #thawed(): Promise<void> {
     const x = this.#x;
+    if (!this.#pressed || this.#ledger.buttons.size) return;
     this.#pressed = false;
     for (const end = performance.now() + MANAGER_MS; performance.now() < end; await sleep(1)) {
       const { keyMask } = await x.ask<{ keyMask: number }>((done) => x.client.QueryPointer(x.root, done));

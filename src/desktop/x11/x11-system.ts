@@ -41,7 +41,7 @@ async function drive(x: Connection, guardian: Guardian<Leftovers>, listener: Sys
   const windows = new Windows(x, atoms, listener.windowsChanged);
   const screen = new Screen(x);
   receipts.needsGrace = (): boolean => ledger.borrowed.size > 0;
-  await Promise.all([keyboard.load(), pointer.load()]);
+  await keyboard.load();
   const person = await X11Person.open(x, keyboard, listener.escaped);
   await screen.monitors();
   x.onLost = listener.lost;
