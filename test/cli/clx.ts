@@ -43,7 +43,8 @@ export function launch([program, ...args], { cwd = folder(), env = {} } = {}) {
 export function start(args, { terminal = false, ...options } = {}) {
   const command = [process.execPath, CLX, ...args];
   const line = command.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
-  return launch(terminal ? ["script", "-qec", line, "/dev/null"] : command, options);
+  // Without `exec`, dash stays in between, and after any Ctrl+C it ends with 130 whatever the command did.
+  return launch(terminal ? ["script", "-qec", `exec ${line}`, "/dev/null"] : command, options);
 }
 
 /** Runs the built command to its end. */
