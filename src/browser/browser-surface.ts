@@ -39,7 +39,7 @@ import type { PageLog } from "./page-log.ts";
 import type { RemoteFrame } from "./remote-frame.ts";
 import { fillEditor, steer } from "./steering.ts";
 import type { Tabs } from "./tabs.ts";
-import { chooserOpenedBy, existingFiles, giveFiles } from "./uploads.ts";
+import { chooserOpenedBy, giveFiles, readableFiles } from "./uploads.ts";
 
 export interface BrowserParts {
   tabs: Tabs;
@@ -219,7 +219,7 @@ export class BrowserSurface extends DomSurface implements Surface {
   }
 
   protected async upload(on: Found, names: string[], permit: Permit): Promise<Outcome> {
-    const files = await existingFiles(names);
+    const files = await readableFiles(names, this.#parts.tabs.current);
     if (on.facts.type !== "file") {
       const click = (): Promise<unknown> => this.act(on, { kind: "click", button: "left", count: 1 }, permit);
       const chooser = await chooserOpenedBy(click, this.#parts.tabs.current, this.#parts.shared);

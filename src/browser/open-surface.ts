@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { messageOf, SetupError } from "../runtime/errors.ts";
 import { Listeners } from "../runtime/events.ts";
-import type { Policy } from "../runtime/policy.ts";
+import type { Address, Policy } from "../runtime/policy.ts";
 import type { SurfaceEvent } from "../runtime/surface.ts";
+import { addressOf } from "./address.ts";
 import { attach } from "./attach.ts";
 import { BrowserSurface } from "./browser-surface.ts";
 import { Connection, ignore, type Transport } from "./cdp.ts";
@@ -43,14 +44,14 @@ export async function openBrowserSurface(
     throw new SetupError("A browser reached with --cdp keeps its own profile. Leave out --profile and --storage-state");
   const state = storageState === undefined ? undefined : await readStorageState(storageState);
   const start = options.url === undefined ? undefined : startUrl(options.url);
-  const refusal = (url: URL): string | undefined =>
+  const refusal = (url: Address): string | undefined =>
     url.href === start?.href ? undefined : policy.urlRefusal(url, start);
   /** With no start page and no origins, the page that an attached browser shows stands for it. */
-  let first = start;
+  let first: Address | undefined = start;
   const barred = (address: string): string | undefined => {
     // A test that gives us its browser takes that where it likes.
     if (!GOVERNED.test(address) || address === first?.href || (given && !policy.origins)) return undefined;
-    const url = new URL(address);
+    const url = addressOf(address);
     return url.origin !== "null" && url.origin === start?.origin ? undefined : policy.urlRefusal(url, first);
   };
   const launched = cdp === undefined && !given ? launch(options, policy.allows("audio")) : undefined;
@@ -114,7 +115,7 @@ export async function openBrowserSurface(
     await close();
     throw new SetupError(stage(error));
   }
-  const url = start ?? (URL.canParse(tabs.current.url) ? new URL(tabs.current.url) : undefined);
+  const url = start ?? (tabs.current.url ? addressOf(tabs.current.url) : undefined);
   if (!policy.origins) first = url;
   if (url && /^https?:/.test(url.origin)) visited.add(url.origin);
   const home = url?.protocol === "file:" ? "file://" : url?.origin === "null" ? undefined : url?.origin;

@@ -9,6 +9,7 @@ import { ProtocolError, type Session } from "./cdp.ts";
 import { Interrupted, type Interruptions } from "./interruptions.ts";
 
 const BUTTON_BITS: Record<MouseButton, number> = { left: 1, right: 2, middle: 4 };
+const ALT = 1;
 const SHIFT = 8;
 const NOTCH_PX = 100;
 /** Keys sent before their acknowledgements are awaited. A stop takes effect between two such batches. */
@@ -93,8 +94,9 @@ export class RealHands implements Hands {
     const held = exact ? 0 : this.#modifiers;
     const { key, code, keyCode, shifted } = keyEvent(name, !!(held & SHIFT));
     const text = key === "Enter" ? "\r" : [...key].length === 1 && !(held & ~SHIFT) ? key : undefined;
+    const shortcut = held & ~SHIFT && !(held & ALT);
     const command =
-      down && process.platform === "darwin" && held & ~SHIFT && Object.hasOwn(MAC_COMMANDS, key) && MAC_COMMANDS[key];
+      down && process.platform === "darwin" && shortcut && Object.hasOwn(MAC_COMMANDS, key) && MAC_COMMANDS[key];
     return this.#session.send("Input.dispatchKeyEvent", {
       type: !down ? "keyUp" : text ? "keyDown" : "rawKeyDown",
       modifiers: held | (shifted ? SHIFT : 0),

@@ -1,6 +1,7 @@
 import type { Protocol } from "devtools-protocol";
 import { literal } from "../language/strings.ts";
 import type { Gesture } from "../runtime/gesture.ts";
+import { addressOf } from "./address.ts";
 import { ignore, type Session } from "./cdp.ts";
 import { GESTURE_BINDING, WORLD } from "./frame/world.ts";
 import type { Tab } from "./tab.ts";
@@ -34,7 +35,7 @@ export class Recorder {
     /** A page asked for the next navigation, so a replay will cause it too. */
     let requested = !!target.openerId;
     let prompts = false;
-    let origin = URL.canParse(target.url) ? new URL(target.url).origin : "";
+    let origin = target.url && addressOf(target.url).origin;
     session.on("Page.javascriptDialogOpening", ({ type }) => {
       prompts = type === "prompt";
     });

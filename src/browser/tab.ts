@@ -4,7 +4,9 @@ import { Activity } from "../dom/activity.ts";
 import type { DomHost } from "../dom/dom-surface.ts";
 import { show } from "../language/strings.ts";
 import { CommandError } from "../runtime/errors.ts";
+import type { Address } from "../runtime/policy.ts";
 import type { SurfaceEvent } from "../runtime/surface.ts";
+import { addressOf } from "./address.ts";
 import { ignore, type Session } from "./cdp.ts";
 import { Documents } from "./documents.ts";
 import { REPORT_BINDING, WORLD, type WorldOptions } from "./frame/world.ts";
@@ -20,7 +22,7 @@ import type { RemoteFrame } from "./remote-frame.ts";
 export interface TabOptions extends WorldOptions {
   viewport?: { width: number; height: number };
   /** Why a page may not be opened. Absent if every page that a page can lead to may. */
-  refusal?: (url: URL) => string | undefined;
+  refusal?: (url: Address) => string | undefined;
   /** Why a page that is open, such as one of a person's own, may not be seen or operated. */
   barred(url: string): string | undefined;
   emit(event: SurfaceEvent): void;
@@ -215,7 +217,7 @@ export class Tab implements DomHost {
   }
 
   /** Whether the policy stops one of its frames from loading this. A refused navigation leaves the tab where it was. */
-  refuses(frameId: string, url: URL): boolean {
+  refuses(frameId: string, url: Address): boolean {
     const reason = this.ours && (frameId === this.id || url.protocol === "file:") && this.#options.refusal?.(url);
     if (!reason) return false;
     this.refused = reason;
@@ -225,9 +227,12 @@ export class Tab implements DomHost {
 }
 
 /** Has links and redirects obey the policy as `navigate` does, in one tab's session or in the browser's. */
-export function screenNavigations(session: Session, refuses: (frameId: string, url: URL) => unknown): Promise<void> {
+export function screenNavigations(
+  session: Session,
+  refuses: (frameId: string, url: Address) => unknown,
+): Promise<void> {
   session.on("Fetch.requestPaused", ({ requestId, frameId, request }) => {
-    (refuses(frameId, new URL(request.url))
+    (refuses(frameId, addressOf(request.url))
       ? session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" })
       : session.send("Fetch.continueRequest", { requestId })
     ).catch(ignore);

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { show } from "../language/strings.ts";
 import { CommandError } from "../runtime/errors.ts";
 import { ignore } from "./cdp.ts";
+import type { RemoteFrame } from "./remote-frame.ts";
 import type { Tab } from "./tab.ts";
 
 type Chooser = NonNullable<Tab["chooser"]>;
@@ -11,11 +12,35 @@ type Chooser = NonNullable<Tab["chooser"]>;
 /** How long after the click a page may take to ask for a file. */
 const ASKING_MS = 2000;
 
-export async function existingFiles(names: string[]): Promise<string[]> {
+const SPARE_FIELD = `Object.assign(document.createElementNS("http://www.w3.org/1999/xhtml","input"),{type:"file",multiple:true})`;
+const READ_SIZES =
+  "function(){return Promise.all([...this.files].map(file=>(file.size?file.slice(0,1):file).arrayBuffer().then(()=>file.size,()=>-1)))}";
+
+/** The browser takes any path for a file. A field that is in no page shows whether it can read one, and its size. */
+async function sizesSeenBy({ session, context }: RemoteFrame, files: string[]): Promise<number[]> {
+  const field = await session.send("Runtime.evaluate", { expression: SPARE_FIELD, uniqueContextId: context.uniqueId });
+  const { objectId = "" } = field.result;
+  await session.send("DOM.setFileInputFiles", { files, objectId });
+  const { result } = await session.send("Runtime.callFunctionOn", {
+    ...{ objectId, functionDeclaration: READ_SIZES },
+    ...{ awaitPromise: true, returnByValue: true },
+  });
+  session.send("Runtime.releaseObject", { objectId }).catch(ignore);
+  return result.value;
+}
+
+/** The files' whole paths, if the browser finds there what we do. */
+export async function readableFiles(names: string[], tab: Tab): Promise<string[]> {
   const files = names.map((name) => resolve(name));
-  for (const file of files) {
-    if (!(await stat(file).catch(ignore))?.isFile())
-      throw new CommandError("failed", `there is no file ${show(file, 200)}`);
+  const stats = await Promise.all(files.map((file) => stat(file).catch(ignore)));
+  const missing = files.find((_, index) => !stats[index]?.isFile());
+  if (missing) throw new CommandError("failed", `there is no file ${show(missing, 200)}`);
+  const [top] = await tab.frames();
+  const sizes = await tab.interruptions.race(sizesSeenBy(top as RemoteFrame, files));
+  const unseen = files.find((_, index) => sizes[index] !== stats[index]?.size);
+  if (unseen) {
+    const why = "it lacks permission, is on another machine or is in a sandbox, or the file is still being written";
+    throw new CommandError("failed", `the browser cannot read ${show(unseen, 200)}: ${why}`);
   }
   return files;
 }

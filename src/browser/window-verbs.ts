@@ -15,7 +15,8 @@ const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])(:\d+)?([/?#]|$)/;
 const BARE_HOST = /^([\w-]+\.)+(?!(html?|php|aspx?|jsp|json|md|txt|pdf|js|xml)\b)[a-z]{2,}(:\d+)?([/?#]|$)/i;
 
 /** An address as people and models write one: whole, relative to the page, or with no scheme. */
-export function toUrl(text: string, base?: string): URL {
+export function toUrl(text: string, page: string = ""): URL {
+  const base = URL.canParse(page) ? page : undefined;
   const whole = LOOPBACK.test(text) ? `http://${text}` : BARE_HOST.test(text) ? `https://${text}` : text;
   if (!URL.canParse(whole, base))
     throw new CommandError("failed", `${show(text)} is not an address; write one as https://example.com/page`);

@@ -1,6 +1,9 @@
 import type { Box } from "../elements/geometry.ts";
 import type { Facts, Layout } from "../elements/tree.ts";
 
+/** How many of a combo box's choices are read. Each costs a call to the app. */
+export const MAX_OPTIONS = 1000;
+
 /** What an app lets us do to one of its elements without input. Each says whether the app took the request. */
 export interface Remote {
   focus(): Promise<boolean>;

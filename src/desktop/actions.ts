@@ -1,5 +1,6 @@
 import { type Box, overlap, type Point, pointIn } from "../elements/geometry.ts";
 import type { Found } from "../elements/queries.ts";
+import { fold } from "../elements/text.ts";
 import { everyNode, lineage } from "../elements/tree.ts";
 import { chooseOption, isToggle, toggleState, tookValue } from "../elements/values.ts";
 import type { Direction, MouseButton } from "../language/commands.ts";
@@ -7,7 +8,7 @@ import { show } from "../language/strings.ts";
 import { CommandError } from "../runtime/errors.ts";
 import type { Action, Outcome, Permit } from "../runtime/surface.ts";
 import { clicks } from "../runtime/verbs/mouse.ts";
-import type { Widget } from "./accessibility.ts";
+import { MAX_OPTIONS, type Widget } from "./accessibility.ts";
 import type { DeskWindow } from "./desk.ts";
 import { type DesktopView, unplaced } from "./desktop-view.ts";
 import { chord, type Hands } from "./hands.ts";
@@ -141,6 +142,11 @@ async function choose(tools: Tools, node: Widget, at: Point | undefined, value: 
     return;
   }
   const options = node.facts.options ?? [];
+  if (node.role === "combobox" && options.length === MAX_OPTIONS && !options.map(fold).includes(fold(value)))
+    throw failed(
+      node,
+      `has no ${show(value)} in its first ${MAX_OPTIONS} options, and no more are read; pick it with k`,
+    );
   const index = chooseOption(
     options.map((label) => ({ label })),
     value,

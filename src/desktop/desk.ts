@@ -108,7 +108,9 @@ export class Desk {
     const windows = pairs.map(({ system, own }): DeskWindow => {
       const key = system?.id ?? own;
       const title = system?.title || own?.title || "";
-      const app = own?.app || system?.app || "";
+      // A new window is on screen before it is in its app's tree.
+      const kin = own ?? owns.find(({ pid }) => pid && pid === system?.pid);
+      const app = kin?.app || system?.app || "";
       const node = this.#nodes.get(key) ?? {
         role: "",
         name: "",

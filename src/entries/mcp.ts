@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import type { McpServer } from "@modelcontextprotocol/server";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { createServer } from "../mcp/server.ts";
 import { SharedSurface } from "../mcp/shared-surface.ts";
+import { overStdio } from "../mcp/stdio.ts";
 import type { Bus, Offer } from "../runtime/bus.ts";
 import { VERSION } from "./node/version.ts";
 
@@ -19,6 +19,8 @@ export interface McpOptions {
 export interface McpService {
   /** Over HTTP: the endpoint, with its token. */
   url?: string;
+  /** Over stdio: resolves with the cause if the server stops reading. */
+  failed?: Promise<Error>;
   /** Ends what is running, and lets go of what is held. */
   stop(): Promise<void>;
   /** Ends the server, and closes the bus. */
@@ -38,13 +40,14 @@ export async function serveMcp(source: McpSource, { port, token }: McpOptions = 
   const newServer = (): McpServer => createServer({ surface, offer, version: VERSION });
   const served: Omit<McpService, "stop"> =
     port === undefined
-      ? serveStdio(newServer)
+      ? overStdio(newServer)
       : await (await import("../mcp/http.ts")).serveHttp(newServer, {
           port,
           token: token || randomBytes(24).toString("base64url"),
         });
   return {
     url: served.url,
+    failed: served.failed,
     stop: (): Promise<void> => surface.stop(),
     async close(): Promise<void> {
       await served.close();

@@ -1,7 +1,7 @@
 import { type CallToolResult, CLIENT_INFO_META_KEY, McpServer, type ServerContext } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { oneLine } from "../agent/feedback.ts";
-import { toolDescription } from "../agent/prompt.ts";
+import { toolDescriptions } from "../agent/prompt.ts";
 import type { Offer } from "../runtime/bus.ts";
 import { abortWith } from "../runtime/clock.ts";
 import type { BusEvent } from "../runtime/events.ts";
@@ -13,7 +13,6 @@ export interface ServerParts {
   version: string;
 }
 
-const INPUT = z.object({ script: z.string() });
 /** A loop may start thousands of statements a second. */
 const PROGRESS_GAP_MS = 100;
 /** Clients that give up on a silent call hear this often from a long wait. */
@@ -70,12 +69,13 @@ async function call(surface: SharedSurface, script: string, context: ServerConte
   }
 }
 
-/** One connection's server. The language is in the tool's description, since many clients drop a server's instructions. */
+/** One connection's server. The language is in the tool's definition, since many clients drop a server's instructions. */
 export function createServer({ surface, offer, version }: ServerParts): McpServer {
   const server = new McpServer({ name: "clx", version });
+  const about = toolDescriptions(offer);
   server.registerTool(
     "run",
-    { description: toolDescription(offer), inputSchema: INPUT },
+    { description: about.tool, inputSchema: z.object({ script: z.string().describe(about.script) }) },
     ({ script }, context): Promise<CallToolResult> => call(surface, script, context),
   );
   return server;

@@ -1,20 +1,11 @@
-import type { Tool } from "ai";
-import { toolDescription } from "../agent/prompt.ts";
+import type { FlexibleSchema, Tool } from "ai";
+import { toolDescriptions } from "../agent/prompt.ts";
 import { StreamedCall } from "../agent/streamed-call.ts";
 import { type ToolAnswer, ToolCalls } from "../agent/tool-calls.ts";
 import type { Bus } from "../runtime/bus.ts";
 import { takingTurns } from "../runtime/in-turn.ts";
 
 type Input = { script: string };
-
-function jsonSchema(): Record<string, unknown> {
-  return {
-    type: "object",
-    properties: { script: { type: "string" } },
-    required: ["script"],
-    additionalProperties: false,
-  };
-}
 
 function validate(value: unknown): { value: Input } | { issues: { message: string }[] } {
   return typeof (value as Input | null)?.script === "string"
@@ -23,9 +14,15 @@ function validate(value: unknown): { value: Input } | { issues: { message: strin
 }
 
 /** As a Standard Schema, which needs no library to be loaded. */
-const INPUT = {
-  "~standard": { version: 1, vendor: "clx", validate, jsonSchema: { input: jsonSchema, output: jsonSchema } },
-} as const;
+function inputSchema(description: string): FlexibleSchema<Input> {
+  const json = (): Record<string, unknown> => ({
+    type: "object",
+    properties: { script: { type: "string", description } },
+    required: ["script"],
+    additionalProperties: false,
+  });
+  return { "~standard": { version: 1, vendor: "clx", validate, jsonSchema: { input: json, output: json } } };
+}
 
 /**
  * An AI SDK tool that operates a bus. Under `streamText`, each statement runs as soon as the model has written it,
@@ -35,9 +32,10 @@ export function clxTool(bus: Bus): Tool<Input, ToolAnswer> {
   const calls = new ToolCalls(bus);
   const inTurn = takingTurns();
   const open = new Map<string, StreamedCall>();
+  const about = toolDescriptions(bus.offer());
   return {
-    description: toolDescription(bus.offer()),
-    inputSchema: INPUT,
+    description: about.tool,
+    inputSchema: inputSchema(about.script),
     // Without this, Anthropic's API holds a tool's input back until a whole value has been written.
     providerOptions: { anthropic: { eagerInputStreaming: true } },
     onInputStart(this: Tool, { toolCallId, abortSignal }): void {

@@ -37,6 +37,8 @@ export interface PolicyOptions {
 const NEEDS: Record<string, Permission> = { "!": "shell", launch: "apps", eval: "eval", upload: "files" };
 const SENSOR_NEEDS: Record<string, Permission> = { clip: "clip", voice: "mic", audio: "audio" };
 
+export type Address = Pick<URL, "href" | "protocol" | "origin">;
+
 /** An origin as people write one: with or without a scheme or a path. */
 export function toOrigin(text: string): string {
   const url = /^[a-z]+:\/\//i.test(text)
@@ -88,7 +90,7 @@ export class Policy {
   }
 
   /** Why a browser may not open a URL, if it may not. The start page is open to it whatever its scheme. */
-  urlRefusal(url: URL, start?: URL): string | undefined {
+  urlRefusal(url: Address, start?: Address): string | undefined {
     if (url.href === "about:blank") return undefined;
     if (url.protocol === "file:")
       return url.href.split(/[?#]/)[0] === start?.href.split(/[?#]/)[0]

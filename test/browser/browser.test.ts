@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import sharp from "sharp";
@@ -183,6 +183,21 @@ test("wf px sees a region turn dark", async () => {
   );
   await expect(bus.run("wf px 300 300 20 20 dark 100ms")).rejects.toThrow("[TIMEOUT wf]");
   await bus.run("click Night; wf px 300 300 20 20 dark 20s");
+});
+
+test("upload fails, and gives the page nothing, if the browser cannot read the file", async () => {
+  writeFileSync(join(folder, "ours.txt"), "hello");
+  writeFileSync(join(folder, "empty.txt"), "");
+  const { bus, page } = await open('<label>Attach<input type=file onchange="log.push(files[0].name)"></label>', {
+    allow: ["files"],
+  });
+  // This path leads to the file in this process alone.
+  const fd = openSync(folder, "r");
+  for (const name of ["ours.txt", "empty.txt"])
+    await expect(bus.run(`upload Attach "/proc/self/fd/${fd}/${name}"`)).rejects.toThrow("the browser cannot read");
+  closeSync(fd);
+  await bus.run(`upload Attach "${join(folder, "empty.txt")}"`);
+  expect(await page()).toEqual(["empty.txt"]);
 });
 
 test("upload and eval are refused until allowed", async () => {

@@ -94,3 +94,11 @@ test("the window in front wins; one behind is named, searched, raised for a clic
   await bus.run('wf title to_have_value Scene 20s; focus window "Front"');
   expect(await active()).toBe("Front\n");
 });
+
+test("a combo box with more choices than are read says so, and still tells its value", async () => {
+  const options = Array.from({ length: 1002 }, (_, index) => `n${index}`);
+  const bus = await scene(stage, [{ key: "long", kind: "select", name: "Long", options }]);
+  await expect(bus.run("fill Long n1001")).rejects.toThrow("in its first 1000 options");
+  await bus.run("fill Long n999; hover Long; m s -1; expect Long to_have_value n1000 20s");
+  expect(await stage.app.value("long")).toBe("n1000");
+});

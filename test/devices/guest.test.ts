@@ -57,12 +57,18 @@ describe.runIf(canBoot || process.env.CI)("in a Linux guest", () => {
 
   it("the pad sensor reports evemu's pad in each mode", () => {
     const buttons = (lines) => lines.filter((line) => !line.startsWith("[pad] ls "));
-    expect(buttons(result("pad full"))).toEqual(["[pad] connected", "[pad] d:a", "[pad] u:a", "[pad] d:rt"]);
+    expect(buttons(result("pad full"))).toEqual(
+      ["connected", "d:a", "u:a", "d:y", "u:y", "d:rt"].map((text) => `[pad] ${text}`),
+    );
     expect(result("pad query")).toBe("ls 0.5 1 rs 0 0 lt 0 rt 1 d:rt");
     expect(buttons(result("pad stick"))).toEqual(["[pad] connected"]);
     expect(result("pad event")).toEqual(
       ["d:dp up", "u:b", "u:rt", "u:dp up", "disconnected"].map((text) => `[pad] ${text}`),
     );
+  });
+
+  it("a Sony pad's square is x, as the left button is everywhere", () => {
+    expect(result("Sony pad")).toEqual(["[pad] d:x", "[pad] d:a"]);
   });
 
   it("the MIDI sensor reports what aplaymidi plays", () => {

@@ -68,10 +68,18 @@ describe("over stdio", () => {
       const { client } = await overStdio(flags, { CLX_BROWSER: "/no/such/browser" });
       const { tools } = await client.listTools();
       expect(countTokens(JSON.stringify(tools) + (client.getInstructions() ?? ""))).toBeLessThanOrEqual(1000);
+      expect(tools[0].description.length).toBeLessThanOrEqual(1024);
+      expect(tools[0].inputSchema.properties.script.description).toContain("while COND");
       const { isError, content } = await client.callTool({ name: "run", arguments: { script: "look" } });
       expect([isError, content[0].text]).toEqual([true, expect.stringContaining("/no/such/browser cannot be run")]);
     },
   );
+
+  it("ends, and says why, when a message is too long to read", async () => {
+    const server = start(["mcp"]);
+    server.child.stdin.on("error", () => {}).write("x".repeat(11_000_000));
+    expect(await server.ended).toMatchObject({ code: 1, stderr: expect.stringContaining("more than 10485760 bytes") });
+  });
 
   it("leaves no browser when its client vanishes in mid-call", async () => {
     const { url, log } = await site();
@@ -119,6 +127,12 @@ describe("over HTTP", () => {
     await client.close();
     await until(() => log.length > 1);
     expect(log).toEqual(["keydown", "keyup"]);
+  });
+
+  it("refuses a request that is too long, and goes on", async () => {
+    const { run } = await connect(new StreamableHTTPClientTransport(await listen()));
+    await expect(run("#".repeat(5_000_000))).rejects.toThrow("4194304 bytes");
+    expect((await run("look")).text).toContain("about:blank");
   });
 
   it("refuses a wrong token, Origin or Host, and says when its port is in use", async () => {

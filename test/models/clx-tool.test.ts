@@ -42,7 +42,7 @@ it.each(Object.keys(PROVIDERS))("runs statements while the input is still arrivi
   expect(await streamText(options).text).toBe("Saved.");
   expect(log).toEqual(['save Zoë "Z"']);
   expect(JSON.stringify(requests[1].body.messages.at(-1))).toMatch(/All ran.\\nread total → \\"42/);
-  expect(JSON.stringify(requests[0].body.tools)).toContain('"required":["script"]');
+  expect(JSON.stringify(requests[0].body.tools)).toMatch(/while COND.*"required":\["script"\]/);
 });
 
 it("drops the unfinished statement of a call that breaks off, and leaves the bus free", async () => {

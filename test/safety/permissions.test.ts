@@ -213,6 +213,21 @@ describe("in the browser", () => {
     expect(asked()).toBe(false);
   });
 
+  test("an address that only the browser can parse is judged like any other", async () => {
+    const odd = site.other.replace("localhost", "xn--a.localhost");
+    expect(URL.canParse(odd)).toBe(false);
+    const path = site.add("<p>Odd</p>");
+    const start = site.origin + site.add(`${link("", odd + path)}<iframe src="${odd}/frame"></iframe>`);
+    await run(`navigate ${start}\nclick Go`);
+    await until(() => refusals.some((text) => text.includes(`${odd} is outside`)));
+    expect(site.requests).not.toContain(`GET ${path}`);
+    for (const origins of [undefined, [site.origin, site.other.replace("localhost", "*.localhost")]]) {
+      const own = await openBrowser({ url: start, origins });
+      onTestFinished(() => own.close());
+      await own.run(`click Go; expect Odd; navigate ${home}; expect Home`);
+    }
+  });
+
   test("a page that is no web page is refused", async () => {
     const file = pathToFileURL(join(folder({ "a.html": "<p>Private</p>" }), "a.html")).href;
     const urls = [

@@ -66,7 +66,7 @@ wf "Needs attention" | click appbar-notifications\nk esc\nread resources-table r
 test("clx mcp offers what the tab does, and drives it", async () => {
   const { page, url } = await servedTab();
   const { client, run } = await overStdio(["--tab", url]);
-  const [{ description }] = (await client.listTools()).tools;
+  const { description } = (await client.listTools()).tools[0].inputSchema.properties.script;
   expect(description).toContain("notify");
   expect(description).not.toContain("? screen");
   expect((await run("click nav-resources")).text).toMatch(/^All ran/);

@@ -36,8 +36,9 @@ async function mcp(flags: Flags): Promise<void> {
   const options = { port: flags.http === true ? 0 : flags.http, token: process.env.CLX_TOKEN };
   await withBus(
     () => serveMcp(source, options),
-    ({ url }, signal) =>
-      new Promise((resolve) => {
+    ({ url, failed }, signal) =>
+      new Promise((resolve, reject) => {
+        void failed?.then(reject);
         const end = (): void => resolve(EXIT.ok);
         onAbort(signal, end);
         if (url) print(url);

@@ -1,3 +1,4 @@
+import { MAX_OPTIONS } from "../accessibility.ts";
 import type { Details, Element } from "./element.ts";
 import {
   ACCESSIBLE,
@@ -11,7 +12,6 @@ import {
   VALUE,
 } from "./protocol.ts";
 
-const MAX_OPTIONS = 1000;
 const LABELLED = /^(field|combobox|spinbutton|slider|listbox|table|progressbar|meter|switch)$/;
 const NUMERIC = /^(slider|spinbutton|progressbar|meter)$/;
 
@@ -46,10 +46,11 @@ async function readChoices(combo: Element): Promise<Pick<Details, "options" | "c
   );
   return {
     options,
-    chosen: (
-      (combo.peer.toolkit.qt ? options.find(({ label }) => label === combo.name) : undefined) ??
-      options.find(({ element }) => (current ? element === current : element.is("selected")))
-    )?.label,
+    chosen:
+      (
+        (combo.peer.toolkit.qt ? options.find(({ label }) => label === combo.name) : undefined) ??
+        options.find(({ element }) => (current ? element === current : element.is("selected")))
+      )?.label ?? (await current?.readName()),
   };
 }
 

@@ -10,6 +10,7 @@ import type { Person } from "../window-system.ts";
 import { CORE_KEYBOARD, type Connection, FAKE, type XEvent } from "./connection.ts";
 import type { Keyboard } from "./keyboard.ts";
 import { Keymap } from "./keymap.ts";
+import type { Pointer } from "./pointer.ts";
 
 const ALL_DEVICES = 0;
 const MASTER_DEVICES = 1;
@@ -31,22 +32,24 @@ type Listener = (kind: number, detail: number, ours: boolean) => void;
 export class X11Person implements Person {
   readonly #x: Connection;
   readonly #xinput: Requests<"XISelectEvents">;
+  readonly #buttons: Pointer;
   readonly #keys = new Listeners<Listener>();
   readonly #pointer = new Listeners<Listener>();
   #keymap: Promise<Keymap> | undefined;
 
-  private constructor(x: Connection, xinput: Requests<"XISelectEvents">) {
+  private constructor(x: Connection, xinput: Requests<"XISelectEvents">, buttons: Pointer) {
+    this.#buttons = buttons;
     this.#x = x;
     this.#xinput = xinput;
   }
 
-  static async open(x: Connection, keyboard: Keyboard, escaped: () => void): Promise<X11Person> {
+  static async open(x: Connection, keyboard: Keyboard, pointer: Pointer, escaped: () => void): Promise<X11Person> {
     const xinput = await x.extension<Requests<"XISelectEvents" | "XIQueryDevice">>("xinput");
     const devices = await x.ask<{ deviceId: number; name: string }[]>((done) =>
       xinput.XIQueryDevice(ALL_DEVICES, done),
     );
     const synthetic = new Set(devices.filter(({ name }) => name.includes("XTEST")).map(({ deviceId }) => deviceId));
-    const person = new X11Person(x, xinput);
+    const person = new X11Person(x, xinput, pointer);
     x.onEvent(({ name = "", seq, detail = 0, sourceId = 0 }: XEvent) => {
       if (name === "XkbEvent" || name === "MappingNotify") person.#keymap = undefined;
       const kind = RAW[name];
@@ -94,9 +97,9 @@ export class X11Person implements Person {
     let last = await this.#x.pointer();
     let told: Promise<unknown> = Promise.resolve();
     let asking: boolean | undefined;
-    const at = (use: (point: Point) => void): void => {
-      told = Promise.all([this.#x.pointer(), told]).then(
-        ([point]) => use(point),
+    const at = (use: (point: Point, meanings: number[]) => void): void => {
+      told = Promise.all([this.#x.pointer(), this.#buttons.meanings(), told]).then(
+        ([point, meanings]) => use(point, meanings),
         () => {},
       );
     };
@@ -110,9 +113,13 @@ export class X11Person implements Person {
         });
       }
       if (ours || kind === FAKE.motion) return;
-      const [button, way, down] = [BUTTONS[detail], WHEEL[detail], kind === FAKE.buttonDown];
-      if (button) at((point) => tell({ kind: "button", button, down, ...point }));
-      else if (way && down) at((point) => tell({ kind: "wheel", way, ...point }));
+      at((point, meanings) => {
+        // A raw event has the device's own number for a button.
+        const meant = meanings[detail - 1] ?? detail;
+        const [button, way, down] = [BUTTONS[meant], WHEEL[meant], kind === FAKE.buttonDown];
+        if (button) tell({ kind: "button", button, down, ...point });
+        else if (way && down) tell({ kind: "wheel", way, ...point });
+      });
     });
   }
 

@@ -11,26 +11,31 @@ const MAX_STEP = 32_767;
 const BUTTON_BITS = 0x1f00;
 const MANAGER_MS = 500;
 
+function buttonFor(meanings: number[], meaning: number): number {
+  const button = meanings.indexOf(meaning) + 1;
+  if (!button) throw new CommandError("failed", `the pointer's button ${meaning} is switched off on this display`);
+  return button;
+}
+
 /** Moves, buttons and the wheel. The buttons may be swapped, as for the left hand, and apps get the one that is meant. */
 export class Pointer {
   readonly #x: Connection;
   readonly #ledger: Ledger;
-  /** For each button of the device, from 1, the number that apps get. */
-  #meanings: number[] = [];
-  #stale = true;
+  #meanings: Promise<number[]> | undefined;
   #pressed = false;
 
   constructor(x: Connection, ledger: Ledger) {
     this.#x = x;
     this.#ledger = ledger;
     x.onEvent(({ name }) => {
-      if (name === "MappingNotify") this.#stale = true;
+      if (name === "MappingNotify") this.#meanings = undefined;
     });
   }
 
-  async #load(): Promise<void> {
-    this.#stale = false;
-    this.#meanings = await this.#x.ask<number[]>((done) => this.#x.client.GetPointerMapping(done));
+  /** For each button of the device, from 1, the number that apps get. */
+  meanings(): Promise<number[]> {
+    this.#meanings ??= this.#x.ask<number[]>((done) => this.#x.client.GetPointerMapping(done));
+    return this.#meanings;
   }
 
   async send(event: Exclude<RawInput, { kind: "key" | "text" }>, next: RawInput | undefined): Promise<void> {
@@ -40,14 +45,14 @@ export class Pointer {
       const [across, down] = [event.x, event.y].map((value) => Math.max(-MAX_STEP, Math.min(MAX_STEP, value)));
       return x.fake(FAKE.motion, Number(!!event.relative), across, down);
     }
-    if (this.#stale) await this.#load();
+    const meanings = await this.meanings();
     if (event.kind === "wheel") {
       // Notches that wait behind a frozen click could no longer be told from a person's.
       await this.#thawed();
-      this.#turn(event.y, WHEEL.up, WHEEL.down);
-      return this.#turn(event.x, WHEEL.left, WHEEL.right);
+      this.#turn(meanings, event.y, WHEEL.up, WHEEL.down);
+      return this.#turn(meanings, event.x, WHEEL.left, WHEEL.right);
     }
-    const button = this.#buttonFor(BUTTONS[event.button]);
+    const button = buttonFor(meanings, BUTTONS[event.button]);
     if (!event.down) return void (buttons.delete(button) && x.fake(FAKE.buttonUp, button));
     const hold = next?.kind !== "button" || next.down || next.button !== event.button;
     if (hold) await this.#thawed();
@@ -58,15 +63,9 @@ export class Pointer {
     this.#pressed = true;
   }
 
-  #buttonFor(meaning: number): number {
-    const button = this.#meanings.indexOf(meaning) + 1;
-    if (!button) throw new CommandError("failed", `the pointer's button ${meaning} is switched off on this display`);
-    return button;
-  }
-
-  #turn(notches: number, back: number, forward: number): void {
+  #turn(meanings: number[], notches: number, back: number, forward: number): void {
     for (let count = Math.abs(notches); count > 0; count--) {
-      const button = this.#buttonFor(notches < 0 ? back : forward);
+      const button = buttonFor(meanings, notches < 0 ? back : forward);
       this.#x.fake(FAKE.buttonDown, button);
       this.#x.fake(FAKE.buttonUp, button);
     }

@@ -42,7 +42,7 @@ async function drive(x: Connection, guardian: Guardian<Leftovers>, listener: Sys
   const screen = new Screen(x);
   receipts.needsGrace = (): boolean => ledger.borrowed.size > 0;
   await keyboard.load();
-  const person = await X11Person.open(x, keyboard, listener.escaped);
+  const person = await X11Person.open(x, keyboard, pointer, listener.escaped);
   await screen.monitors();
   x.onLost = listener.lost;
   /** A click may be about to move the focus. */

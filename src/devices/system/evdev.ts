@@ -23,6 +23,8 @@ const SYN_DROPPED = 3;
 const KEY_BYTES = 96;
 /** Some pads have buttons where others have a hat and triggers. */
 const OTHER_KEYS = { up: 0x220, down: 0x221, left: 0x222, right: 0x223, lt: 0x138, rt: 0x139 };
+/** Sony's and Nintendo's drivers number the face buttons by position, so their left and top ones are an Xbox pad's swapped. */
+const BY_POSITION = [0x054c, 0x057e];
 
 /** The pads that are not ours, found without opening a device: keyboards are none of this sensor's business. */
 function listPads(): string[] {
@@ -46,12 +48,15 @@ class Reader {
   readonly #ioctl: Ioctl;
   readonly #keys = new Set<number>();
   readonly #axes = new Map<number, { value: number; least: number; most: number }>();
+  readonly #codes: Record<string, number> = { ...KEYS, ...OTHER_KEYS };
   readonly #buffer = Buffer.alloc(EVENT_BYTES * 256);
 
   constructor(node: string, ioctl: Ioctl) {
     this.#fd = openSync(`/dev/input/${node}`, constants.O_RDONLY | constants.O_NONBLOCK);
     this.#ioctl = ioctl;
     try {
+      if (BY_POSITION.includes(this.#ask(0x02, 8).readUInt16LE(2)))
+        Object.assign(this.#codes, { x: KEYS.y, y: KEYS.x });
       this.#askForState();
     } catch (error) {
       this.close();
@@ -75,7 +80,7 @@ class Reader {
       ...{ lt: share(pedals ? ABS.brake : ABS.lt) ?? 0, rt: share(pedals ? ABS.gas : ABS.rt) ?? 0 },
       ...{ left: +(hatX < -0.5), right: +(hatX > 0.5), up: +(hatY < -0.5), down: +(hatY > 0.5) },
     };
-    for (const [control, code] of Object.entries({ ...KEYS, ...OTHER_KEYS }))
+    for (const [control, code] of Object.entries(this.#codes))
       if (this.#keys.has(code)) state[control as keyof PadState] ||= 1;
     return state;
   }
@@ -111,18 +116,19 @@ class Reader {
     closeSync(this.#fd);
   }
 
+  #ask(number: number, bytes: number): Buffer {
+    const answer = Buffer.alloc(bytes);
+    this.#ioctl(this.#fd, ioctlCode("read", "E", number, bytes), answer);
+    return answer;
+  }
+
   #askForState(): void {
-    const ask = (number: number, bytes: number): Buffer => {
-      const answer = Buffer.alloc(bytes);
-      this.#ioctl(this.#fd, ioctlCode("read", "E", number, bytes), answer);
-      return answer;
-    };
     const has = (bits: Buffer, code: number): boolean => !!(bits.readUInt8(code >> 3) & (1 << (code & 7)));
-    const [down, present] = [ask(0x18, KEY_BYTES), ask(0x20 + EV_ABS, 8)];
+    const [down, present] = [this.#ask(0x18, KEY_BYTES), this.#ask(0x20 + EV_ABS, 8)];
     this.#keys.clear();
     for (let code = 0; code < KEY_BYTES * 8; code++) if (has(down, code)) this.#keys.add(code);
     for (const code of Object.values(ABS).filter((each) => has(present, each))) {
-      const info = ask(0x40 + code, 24);
+      const info = this.#ask(0x40 + code, 24);
       const [value, least, most] = [info.readInt32LE(0), info.readInt32LE(4), info.readInt32LE(8)];
       if (most > least) this.#axes.set(code, { value, least, most });
     }

@@ -92,9 +92,14 @@ tell("own input", (await readings.take()).lines);
 // Another program's pad: a copy of ours, made by evemu.
 writeFileSync("/dev/pad.desc", execFileSync("evemu-describe", [padNodes()[0]]));
 const before = padNodes();
-const other = watch("evemu-device", "/dev/pad.desc");
-const connected = await sensed("[pad] connected");
-const node = padNodes().find((each) => !before.includes(each));
+let other, node;
+async function plug() {
+  other = watch("evemu-device", "/dev/pad.desc");
+  const lines = await sensed("[pad] connected");
+  node = padNodes().find((each) => !before.includes(each));
+  return lines;
+}
+const connected = await plug();
 const send = (code, value) =>
   execFileSync("evemu-event", [
     node,
@@ -108,6 +113,8 @@ const send = (code, value) =>
   ]);
 send("BTN_SOUTH", 1);
 send("BTN_SOUTH", 0);
+send("BTN_WEST", 1);
+send("BTN_WEST", 0);
 send("ABS_X", 16384);
 send("ABS_Y", -32768);
 send("ABS_RZ", 255);
@@ -125,6 +132,14 @@ send("BTN_EAST", 0);
 const events = await sensed("[pad] u:b");
 other.child.kill();
 tell("pad event", [...events, ...(await sensed("[pad] disconnected"))]);
+
+writeFileSync("/dev/pad.desc", readFileSync("/dev/pad.desc", "utf8").replace("I: 0003 045e", "I: 0003 054c"));
+await plug();
+send("BTN_WEST", 1);
+send("BTN_SOUTH", 1);
+tell("Sony pad", await sensed("[pad] d:a"));
+other.child.kill();
+await sensed("[pad] disconnected");
 
 // A MIDI file: two notes, a wheel, a bend and a program, played by aplaymidi.
 const track = [

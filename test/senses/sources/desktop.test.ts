@@ -56,15 +56,28 @@ test("the person's text is read by their layout, with AltGr and dead keys", asyn
   expect(await stage.app.value("user")).toBe("zö@é");
 });
 
+test("the person's buttons are told as apps get them, on a mouse that is set for the left hand", async ({
+  onTestFinished,
+}) => {
+  const remap = async (to) => void (await stage.session.run("xmodmap", "-e", `pointer = ${to}`));
+  const bus = await open();
+  await stage.session.person("@600,450");
+  await bus.run("S mouse mode event");
+  await remap("3 2 1 5 4");
+  onTestFinished(() => remap("default"));
+  await xdotool("click", "3");
+  expect(await upTo(bus, "click")).toEqual(["[mouse] click @600,450"]);
+  await xdotool("click", "5");
+  expect(await upTo(bus, "scroll")).toEqual(["[mouse] scroll up @600,450"]);
+});
+
 test("the default sensors are silent on an idle desktop, and tell of another window", async () => {
   const bus = await open([], { defaults: true, observes: true });
   expect(await bus.run("S screen off; ? app")).toEqual({ app: "scene", title: "Scene", pid: stage.app.process.pid });
   expect(await bus.take()).toEqual([]);
   await stage.app.ask("show", [], "Mail");
-  // Until a new window is in the app's tree, the app goes by its window class.
-  const told = [(await upTo(bus, "Mail")).at(-1), ...(await bus.take())];
-  for (const line of told) expect(line).toMatch(/^\[app\] "(scene|Scene\.py)" "Mail"$/);
-  expect(new Set(told).size).toBe(told.length);
+  expect((await upTo(bus, "Mail")).at(-1)).toBe('[app] "scene" "Mail"');
+  expect(await bus.take()).toEqual([]);
 });
 
 test("what a password manager has copied is masked, and a picture is no text", async () => {
