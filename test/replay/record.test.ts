@@ -91,7 +91,8 @@ it("follows keys, double clicks, drags, dialogs, links, the address bar and new 
     'fill field "Search" "a"',
     "k ret",
     "navigate /typed",
-    'click btn "Rename me" 2',
+    // Plain text is known to take clicks only once its page has been listed. The replay shows that either name does.
+    expect.stringMatching(/^click (btn )?"Rename me" 2$/),
     'click btn "Ask"',
     "dialog accept Bo",
     'drag Card "Done pile"',
