@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import * as limits from "../../src/language/limits.ts";
 import { Backlog } from "../../src/runtime/backlog.ts";
 import { createBus } from "../../src/runtime/bus.ts";
-import { clx, folder } from "../cli/clx.ts";
+import { CLX, clx, folder, launch } from "../cli/clx.ts";
 import { rig } from "../runtime/rig.ts";
 import { MemorySurface } from "../support/memory-surface.ts";
 
@@ -26,6 +26,12 @@ test.each([
 ])("%s past its limit is refused under a cap on memory", async (_name, text, message) => {
   const { code, stderr } = await clx(["check", "big.script"], { cwd: folder({ "big.script": text() }), env: CAPPED });
   expect({ code, stderr: stderr.slice(0, 500) }).toEqual({ code: 2, stderr: expect.stringContaining(message) });
+});
+
+test("a file with no end is read only as far as the limit", async () => {
+  const endless = ["sh", "-c", 'yes back | "$0" "$1" check /dev/stdin', process.execPath, CLX];
+  const { code, stderr } = await launch(endless, { env: CAPPED }).ended;
+  expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining("more than 16000000 characters") });
 });
 
 test("text and JSON past the limit of a script run nothing", async () => {
@@ -77,7 +83,7 @@ test.each([
   ["a channel's queue", `@c: w 600s; r ${MAX_WAITING} { @c: k a }`, "more than 100000 statements are waiting on @c"],
   ["includes", "run a", `more than ${MAX_INCLUDE_DEPTH} deep`],
 ])("%s stops at its limit", async (_name, text, message) => {
-  const loadScript = async (name) => ({ id: name, text: `run ${name}a` });
+  const loadScript = async (name) => ({ id: name, text: name.length > MAX_INCLUDE_DEPTH + 1 ? "" : `run ${name}a` });
   const bus = createBus({ surface: new MemorySurface(), loadScript });
   await expect(bus.run(text, { script: true })).rejects.toThrow(message);
 });

@@ -24,6 +24,20 @@ test("a reader that stalls ends the run before memory does, with its keys let go
   await until(() => !processesUnder(temp).length);
 });
 
+test("a session drops a client that stalls, lets go of its keys, and serves the next", async () => {
+  const [{ url, log }, temp] = [await site(), folder()];
+  const env = { XDG_RUNTIME_DIR: temp, TMPDIR: temp };
+  expect((await clx(["open", "--url", url, "--allow", "eval"], { env })).code).toBe(0);
+  onTestFinished(() => clx(["close"], { env }).then(() => {}));
+  const { child } = start(["run", "-e", `k d:x; r 0 { eval '"a".repeat(4e6)' }`], { env });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  await until(() => log.length);
+  child.kill("SIGSTOP");
+  await until(() => log.length > 1);
+  expect(log).toEqual(["keydown", "keyup"]);
+  expect((await clx(["run", "-e", "read total"], { env })).stdout).toContain("42");
+});
+
 test("an MCP server whose client stops reading ends, with its keys let go", async () => {
   const [{ url, log }, temp] = [await site(), folder()];
   const run = start(["mcp", "--url", url], { env: { TMPDIR: temp } });
