@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import { localhostHostValidation, localhostOriginValidation, toNodeHandler } from "@modelcontextprotocol/node";
 import {
   createMcpHandler,
+  DEFAULT_MAX_REQUEST_BODY_SIZE,
   isLegacyRequest,
   type McpServer,
   WebStandardStreamableHTTPServerTransport as Transport,
@@ -78,7 +79,11 @@ export async function serveHttp(
   });
   const guards = [localhostHostValidation(), localhostOriginValidation()];
   const server = createServer((request, response) => {
-    if (guards.every((passes) => passes(request, response))) void handle(request, response);
+    if (!guards.every((passes) => passes(request, response))) return;
+    const answer = (): void => void handle(request, response);
+    // The SDK refuses such a request and hangs up, and a client that is still sending would never read why.
+    if (Number(request.headers["content-length"]) > DEFAULT_MAX_REQUEST_BODY_SIZE) request.resume().once("end", answer);
+    else answer();
   });
   await once(server.listen(port, "127.0.0.1"), "listening").catch((error: NodeJS.ErrnoException) => {
     const reason = error.code === "EADDRINUSE" ? "is in use" : `cannot be used (${messageOf(error)})`;

@@ -131,7 +131,8 @@ describe("over HTTP", () => {
 
   it("refuses a request that is too long, and goes on", async () => {
     const { run } = await connect(new StreamableHTTPClientTransport(await listen()));
-    await expect(run("#".repeat(5_000_000))).rejects.toThrow("4194304 bytes");
+    for (const length of [5_000_000, 50_000_000])
+      await expect(run("#".repeat(length))).rejects.toThrow("4194304 bytes");
     expect((await run("look")).text).toContain("about:blank");
   });
 
